@@ -1,0 +1,58 @@
+// Package speechapi holds what the clients of every speech service share.
+package speechapi
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/sashabaranov/go-openai"
+)
+
+// idleConnections lets hundreds of calls reuse their connections; net/http keeps two.
+const idleConnections = 256
+
+// Client returns given or, if that is nil, a client whose requests end within timeout.
+func Client(given *http.Client, timeout time.Duration) *http.Client {
+	if given != nil {
+		return given
+	}
+	return &http.Client{Timeout: timeout, Transport: &http.Transport{
+		Proxy:               http.ProxyFromEnvironment,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConnsPerHost: idleConnections,
+		IdleConnTimeout:     90 * time.Second,
+	}}
+}
+
+// OpenAI returns a client of the server at baseURL, or of OpenAI if that is empty.
+func OpenAI(baseURL, apiKey string, client *http.Client) *openai.Client {
+	config := openai.DefaultConfig(apiKey)
+	config.BaseURL = cmp.Or(baseURL, config.BaseURL)
+	config.HTTPClient = client
+	return openai.NewClientWithConfig(config)
+}
+
+// Refusal describes a failed request by its status and the service's own code,
+// if any. The service's message is left out: it may quote a borrower, and errors are logged.
+func Refusal(status int, code string) error {
+	if code != "" {
+		return fmt.Errorf("HTTP %d %s (%s)", status, http.StatusText(status), code)
+	}
+	return fmt.Errorf("HTTP %d %s", status, http.StatusText(status))
+}
+
+// OpenAIError turns an answer that go-openai rejected into a Refusal, and returns any other error as it is.
+func OpenAIError(err error) error {
+	// A RequestError can wrap an APIError that has no status, so it is tried first.
+	if failed, ok := errors.AsType[*openai.RequestError](err); ok {
+		return Refusal(failed.HTTPStatusCode, "")
+	}
+	if failed, ok := errors.AsType[*openai.APIError](err); ok {
+		code, _ := failed.Code.(string)
+		return Refusal(failed.HTTPStatusCode, code)
+	}
+	return err
+}
