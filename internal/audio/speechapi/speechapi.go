@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
+	"strings"
 	"time"
 
 	"github.com/sashabaranov/go-openai"
@@ -30,7 +32,7 @@ func Client(given *http.Client, timeout time.Duration) *http.Client {
 // OpenAI returns a client of the server at baseURL, or of OpenAI if that is empty.
 func OpenAI(baseURL, apiKey string, client *http.Client) *openai.Client {
 	config := openai.DefaultConfig(apiKey)
-	config.BaseURL = cmp.Or(baseURL, config.BaseURL)
+	config.BaseURL = cmp.Or(strings.TrimRight(baseURL, "/"), config.BaseURL)
 	config.HTTPClient = client
 	return openai.NewClientWithConfig(config)
 }
@@ -55,4 +57,9 @@ func OpenAIError(err error) error {
 		return Refusal(failed.HTTPStatusCode, code)
 	}
 	return err
+}
+
+// Endpoint returns the address of path under /v1, whether or not baseURL already ends in /v1.
+func Endpoint(baseURL, path string, query url.Values) string {
+	return strings.TrimSuffix(strings.TrimRight(baseURL, "/"), "/v1") + "/v1/" + path + "?" + query.Encode()
 }
