@@ -1,0 +1,291 @@
+package understand
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// maxAmountDigits keeps account and phone numbers from being read as money.
+const maxAmountDigits = 9
+
+// Share is a fraction of the balance.
+type Share struct{ Num, Den int }
+
+// Amount is a sum of money, or a share of the balance.
+type Amount struct {
+	Minor       int64  // hundredths; 0 when Share is set
+	Share       Share  // the zero value when Minor is set
+	Currency    string // an ISO code, or empty when none was said
+	Marked      bool   // said as money, not as a bare number
+	Alternative int64  // with Ambiguous, the other reading
+}
+
+// Amount reads the sum that the speaker offers. Of a correction it takes the
+// last, and it passes over numbers that belong to dates, IDs and counts.
+func (u Utterance) Amount() (Amount, Status) {
+	r := u.amount()
+	return r.value, r.status
+}
+
+func (u Utterance) amount() reading[Amount] {
+	ts := u.tokens
+	sums := slices.Concat(ts.amounts(ts.notMoney()), ts.shares())
+	slices.SortStableFunc(sums, func(a, b reading[Amount]) int { return a.from - b.from })
+	sums = slices.DeleteFunc(sums, func(r reading[Amount]) bool { return ts.denies(r.from) })
+	for i := len(sums) - 1; i > 0; i-- {
+		if ts.corrects(sums[i-1].to, sums[i].from) {
+			inherit(&sums[i].value, sums[i-1].value)
+			sums = sums[i:]
+			break
+		}
+	}
+	sums = prefer(sums, func(r reading[Amount]) bool { return !phrases("before-debt").endsAt(ts, r.from) })
+	sums = prefer(sums, func(r reading[Amount]) bool { return r.value.Marked || ts.at(r.from-1).is("or", "to", "and") })
+	if len(sums) == 0 {
+		return reading[Amount]{}
+	}
+	best := sums[0]
+	for _, other := range sums[1:] {
+		if other.value.Minor != best.value.Minor || other.value.Share != best.value.Share {
+			best.status, best.value.Alternative = Ambiguous, other.value.Minor
+		}
+	}
+	return best
+}
+
+// inherit lets a correction keep what was said of the sum it replaces.
+func inherit(a *Amount, old Amount) {
+	a.Marked = a.Marked || old.Marked
+	if a.Share == (Share{}) {
+		a.Currency = cmp.Or(a.Currency, old.Currency)
+	}
+}
+
+// prefer keeps the readings that pass a test, or all of them if none does.
+func prefer[T comparable](all []reading[T], good func(reading[T]) bool) []reading[T] {
+	if kept := slices.DeleteFunc(slices.Clone(all), func(r reading[T]) bool { return !good(r) }); len(kept) > 0 {
+		return kept
+	}
+	return all
+}
+
+// notMoney returns the numbers that are something else, unless a currency says otherwise.
+func (ts tokens) notMoney() spans {
+	taken := slices.Concat(ts.writtenDates(), ts.prefixedIDs(), phrases("not-a-value").find(ts), phrases("count").find(ts))
+	for _, day := range ts.dates(Locale{}, Date{2024, 1, 1}) {
+		taken = append(taken, day.span)
+	}
+	for _, hour := range ts.clockTimes(false) {
+		taken = append(taken, hour.span)
+	}
+	for _, share := range ts.shares() {
+		taken = append(taken, share.span)
+	}
+	for _, run := range ts.runs(nil) {
+		if phrases("account-label").endsAt(ts, run.from) || phrases("code-label").endsAt(ts, run.from) {
+			taken = append(taken, run)
+		}
+	}
+	return taken
+}
+
+func (t token) currency() string {
+	for _, code := range []string{"USD", "INR", "GBP", "EUR", "JPY", "MXN", "CAD", "AUD"} {
+		if t.in(code) {
+			return code
+		}
+	}
+	return ""
+}
+
+// amounts reads every sum of money, passing over numbers in taken that have no currency.
+func (ts tokens) amounts(taken spans) []reading[Amount] {
+	var sums []reading[Amount]
+	for i := 0; i < len(ts); i++ {
+		if !ts[i].cardinal() {
+			continue
+		}
+		r := ts.readMoney(i, taken)
+		if taken.hold(i) && r.value.Currency == "" {
+			continue
+		}
+		r.value.Marked = r.value.Marked || phrases("before-amount").endsAt(ts, r.from)
+		pronoun := r.to == i+1 && ts[i].is("one") && !r.value.Marked && !ts.only(r.span, "around-digits")
+		if !pronoun {
+			sums = append(sums, r)
+		}
+		i = r.to - 1
+	}
+	return sums
+}
+
+// readMoney reads one sum whose first number is at i, with its currency and cents.
+func (ts tokens) readMoney(i int, taken spans) reading[Amount] {
+	r := ts.readQuantity(i, taken)
+	a := &r.value
+	if before := ts.at(i - 1); before.in("leading-currency") && !ts[i].opens && !(ts.at(i-2).number() && before.gap == "") {
+		a.Currency, r.from = before.currency(), i-1
+	}
+	switch after := ts.at(r.to); {
+	case after.in("cent") && a.Currency == "":
+		if a.Minor%100 != 0 {
+			r.status = Impossible
+		} else if r.status == Ambiguous { // "twelve fifty cents"
+			r.status = Found
+		}
+		a.Minor, a.Alternative, a.Marked, r.to = a.Minor/100, 0, true, r.to+1
+	case after.currency() != "" && !after.opens && (after.gap == "" || !after.in("sign") || !ts.at(r.to+1).number()):
+		a.Currency, r.to = after.currency(), r.to+1
+		if r.status == Ambiguous && a.Alternative*100 == a.Minor && !ts[i].figure { // "one fifty dollars"
+			r.status, a.Alternative = Found, 0
+		}
+		r = ts.withCents(r, true)
+	default:
+		r = ts.withCents(r, false)
+	}
+	r.value.Marked = r.value.Marked || r.value.Currency != ""
+	if ts.negative(r.from) || ts.negative(i) {
+		r.status = Impossible
+	}
+	return r
+}
+
+func (ts tokens) negative(i int) bool {
+	gap := ts[i].gap
+	dash := strings.HasSuffix(gap, "-") || strings.HasSuffix(gap, "−")
+	return ts.at(i-1).is("minus", "negative") || dash && (i == 0 || gap[0] == ' ' || ts[i-1].in("sign"))
+}
+
+// withCents adds "and fifty cents" or, after a currency word, a bare "fifty".
+func (ts tokens) withCents(r reading[Amount], bare bool) reading[Amount] {
+	j := ts.skip(r.to, "and")
+	cents, after := ts.at(j), ts.at(j+1)
+	if !cents.cardinal() || cents.value > 99 || r.value.Minor%100 != 0 {
+		return r
+	}
+	if after.in("cent") {
+		r.value.Minor, r.value.Marked, r.to = r.value.Minor+cents.value, true, j+2
+	} else if bare && !cents.opens && cents.value > 9 && ts.atEdge(j, 1, true) {
+		r.value.Minor, r.to = r.value.Minor+cents.value, j+1
+	}
+	return r
+}
+
+// readQuantity reads the number itself: decimals, "2.5k", or groups such as "one thirty one sixty three".
+func (ts tokens) readQuantity(i int, taken spans) reading[Amount] {
+	end := i + 1
+	for t := ts.at(end); t.cardinal() && !t.opens && !taken.hold(end) && !ts.decimalMark(end); t = ts.at(end) {
+		if t.scaled || t.figure && len(t.digits) > 2 || t.gap == "-" && t.figure && t.value > 9 {
+			break
+		}
+		end++
+	}
+	whole := ts[i:end]
+	fraction, next := ts.readFraction(end)
+	if gap := ts[i].gap; strings.HasSuffix(gap, ".") && (i == 0 || ts[i-1].in("sign") || gap == " .") && len(gap) < 3 {
+		whole, fraction = nil, whole.digits() // "$.50"
+	}
+	scale := int64(1)
+	for ; ts.at(next).multiplier() > scale && !ts.at(next).opens && scale <= 100; next++ {
+		scale *= ts[next].multiplier()
+	}
+	r := reading[Amount]{span: span{i, next}, status: Found}
+	switch {
+	case len(whole.digits()) > maxAmountDigits || len(fraction) > maxAmountDigits || ts.at(next).gap == "." && ts.at(next).figure:
+		r.status = Impossible
+	case fraction != "" || scale > 1:
+		r.value.Minor, r.status = decimal(whole.digits(), fraction, scale)
+		r.value.Marked = len(fraction) == 2 && scale == 1
+		if rest := ts.at(next); scale > 1 && rest.cardinal() && !rest.opens && rest.value < scale && !taken.hold(next) {
+			r.value.Minor, r.to = r.value.Minor+100*rest.value, next+1 // "2 thousand 500"
+		}
+	default:
+		r.value.Minor, r.value.Alternative, r.status = whole.grouped()
+	}
+	return r
+}
+
+func (t token) multiplier() int64 {
+	if t.raw == "k" {
+		return 1000
+	}
+	return t.scale()
+}
+
+// decimalMark reports whether figure i is the part after a decimal point or comma.
+func (ts tokens) decimalMark(i int) bool {
+	t := ts.at(i)
+	return t.figure && ts.at(i-1).figure && (t.gap == "." || t.gap == "," && len(t.digits) <= 2)
+}
+
+// readFraction reads ".50", "point five" or "and a half".
+func (ts tokens) readFraction(i int) (digits string, next int) {
+	switch {
+	case ts.decimalMark(i):
+		return ts[i].digits, i + 1
+	case ts.spell(i, []string{"and", "a", "half"}):
+		return "5", i + 3
+	case ts.at(i).is("point", "dot") && ts.at(i+1).cardinal():
+		for next = i + 1; ts.at(next).cardinal() && !ts.at(next).scaled; next++ {
+			digits += ts[next].digits
+		}
+		if t := ts.at(next); t.scaled { // "two point five thousand" arrives as 2, point, 5000
+			return "", i
+		}
+		return digits, next
+	}
+	return "", i
+}
+
+// decimal returns whole.fraction times scale in hundredths, which must be a whole number of them.
+func decimal(whole, fraction string, scale int64) (int64, Status) {
+	value, divisor := atoi(whole+fraction), atoi("1"+strings.Repeat("0", len(fraction)))
+	if value > huge/scale || value*scale*100%divisor != 0 || len(fraction) > 2 && scale == 1 {
+		return 0, Impossible
+	}
+	return value * scale * 100 / divisor, Found
+}
+
+// grouped reads numbers said side by side as one sum, in hundredths.
+func (ts tokens) grouped() (minor, alternative int64, s Status) {
+	joined, last := atoi(ts.digits()), ts[len(ts)-1]
+	endsInPair := len(last.digits) == 2 || len(ts) > 2 && ts[len(ts)-2].is("oh", "o") && last.value > 0
+	switch {
+	case len(ts) == 1 || !endsInPair && len(ts.digits()) == len(ts) && len(ts) > 2: // "five zero zero"
+		return joined * 100, 0, Found
+	case !endsInPair:
+		return joined * 100, ts[0].value * 100, Ambiguous
+	case len(ts.digits()) > 4: // "one thirty one sixty three"
+		return joined, 0, Found
+	}
+	return joined * 100, joined, Ambiguous // "one fifty"
+}
+
+// shares reads "half", "a third", "20 percent" and "the whole thing".
+func (ts tokens) shares() []reading[Amount] {
+	var shares []reading[Amount]
+	add := func(s span, num, den int64) {
+		r := reading[Amount]{s, Amount{Share: Share{int(min(num, maxCount)), int(den)}, Marked: true}, Found}
+		if num == 0 || num > den || ts.decimalMark(s.from) || ts.at(s.from-1).is("point") {
+			r.status = Impossible
+		}
+		shares = append(shares, r)
+	}
+	for _, s := range phrases("fraction").find(ts) {
+		if len(shares) > 0 && shares[len(shares)-1].overlaps(s) {
+			continue
+		}
+		num := int64(1)
+		if ts[s.from].cardinal() {
+			num = ts[s.from].value
+		}
+		add(s, num, lexicon().value("denominator", ts[s.to-1].text))
+	}
+	if all := phrases("in-full").find(ts); len(all) > 0 && len(shares) == 0 {
+		add(all[0], 1, 1)
+	} else if len(all) > 0 && !phrases("part-of").endsAt(ts, all[0].from) {
+		add(all[0], 1, 1)
+	}
+	return shares
+}

@@ -1,0 +1,85 @@
+package understand
+
+import "slices"
+
+// YesNo reads the answer to a yes-or-no question. A yes is Found only when
+// nothing beside it hedges, sets a condition, objects or asks to wait.
+func (u Utterance) YesNo() (yes bool, s Status) {
+	ts := u.tokens
+	hedges := phrases("hedge").find(ts)
+	yeses := slices.DeleteFunc(phrases("yes").find(ts), hedges.overlap)
+	noes := slices.DeleteFunc(phrases("no").find(ts), hedges.overlap)
+	noes = slices.DeleteFunc(noes, func(no span) bool { return yeses.hold(no.from) }) // "no problem"
+	switch {
+	case len(noes) > 0:
+		return false, u.noStatus(noes[0], yeses, hedges)
+	case len(yeses) > 0:
+		s = u.yesStatus(yeses[0], hedges)
+		return s == Found, s
+	case len(hedges) > 0 || u.Has(DontKnow):
+		return false, Ambiguous
+	case phrases("objection").in(ts) && !ts[len(ts)-1].asks && !u.Has(Repeat):
+		return false, Found
+	}
+	return false, Absent
+}
+
+func (u Utterance) noStatus(no span, yeses, hedges spans) Status {
+	takenBack := slices.ContainsFunc(yeses, func(yes span) bool {
+		return yes.from >= no.to && u.tokens[yes.from].in("plain-yes")
+	})
+	contradicts := len(yeses) > 0 && yeses[0].to <= no.from && u.tokens[yeses[0].from].in("plain-yes") &&
+		!u.tokens.corrects(yeses[0].to, no.to)
+	if takenBack || contradicts || len(hedges) > 0 && hedges[0].from < no.from {
+		return Ambiguous
+	}
+	return Found
+}
+
+func (u Utterance) yesStatus(yes span, hedges spans) Status {
+	ts := u.tokens
+	switch {
+	case u.Trailing():
+		return Unfinished
+	case len(hedges) > 0 || u.cut || ts.inQuestion(yes.from) || phrases("reservation").in(ts):
+		return Ambiguous
+	case slices.ContainsFunc([]Intent{DontKnow, HoldOn, Cancel, Repeat, Refusal, Cease}, u.Has):
+		return Ambiguous
+	}
+	return Found
+}
+
+// inQuestion reports whether the clause that holds token i is a question.
+func (ts tokens) inQuestion(i int) bool {
+	for i+1 < len(ts) && !ts[i+1].opens {
+		i++
+	}
+	return ts[i].asks
+}
+
+// Ordinal reads a choice from a list, counted from 1. The last item is -1.
+func (u Utterance) Ordinal() (int, Status) {
+	ts := u.tokens
+	var picks []reading[int]
+	for i, t := range ts {
+		pick := reading[int]{span{i, i + 1}, int(t.value), Found}
+		named := ts.at(i-1).is("number", "option", "choice", "account") || ts.only(pick.span, "choosing")
+		switch {
+		case t.is("last", "latter", "final") && (named || ts.at(i+1).is("one", "account", "bill", "option")):
+			pick.value = -1
+		case t.in("digit-homophone") && named && !ts.at(i+1).number():
+			pick.value = int(lexicon().value("homophone", t.text))
+		case t.value < 1 || t.value > 20:
+			continue
+		case t.ordinal && ts.at(i-1).is("a", "one"): // "wait a second"
+			continue
+		case !t.ordinal && (!named || t.is("one") && ts.at(i-1).is("the", "that", "this", "last", "other")):
+			continue
+		}
+		if !ts.denies(i) {
+			picks = append(picks, pick)
+		}
+	}
+	best := settle(ts, picks)
+	return best.value, best.status
+}
