@@ -21,10 +21,11 @@ type echo struct {
 
 func (e *echo) Speak(_ context.Context, text string) (io.ReadCloser, error) {
 	e.calls.Add(1)
+	var ulaw io.Reader = strings.NewReader(text)
 	if e.failure != nil {
-		return io.NopCloser(io.MultiReader(strings.NewReader(text[:1]), iotest.ErrReader(e.failure))), nil
+		ulaw = io.MultiReader(io.LimitReader(ulaw, 1), iotest.ErrReader(e.failure))
 	}
-	return io.NopCloser(strings.NewReader(text)), nil
+	return io.NopCloser(ulaw), nil
 }
 
 func expectEcho(t *testing.T, voice Voice, text string) {

@@ -40,8 +40,8 @@ def convert(source: Path, target: Path) -> None:
 
 def vocabulary(tokenizer: Path, size: int) -> list[str]:
     """List the tokens by id. Older tokenizer files leave out the timestamps at the end."""
-    ids = Tokenizer.from_file(str(tokenizer)).get_vocab()
-    tokens: list[str] = sorted(ids, key=ids.get)
+    ids: dict[str, int] = Tokenizer.from_file(str(tokenizer)).get_vocab()
+    tokens = sorted(ids, key=lambda token: ids[token])
     return tokens + [f"<|{i * TIMESTAMP_STEP:.2f}|>" for i in range(size - len(tokens))]
 
 

@@ -13,8 +13,9 @@ from tokenizers import Tokenizer
 
 RATE = 16000
 # A 10 s window is four times faster than Whisper's usual 30 s and about as accurate; 5 s collapses.
-SHORTEST_WINDOW = 10
-LONGEST_WINDOW = 30
+# Longer speech gets the full window: in one that it nearly fills, Whisper says the last phrase twice.
+SHORT_WINDOW = 10
+FULL_WINDOW = 30
 TRAILING_QUIET = 2
 # More tokens than anyone can say in the time. A result that uses them all is a loop.
 SPARE_TOKENS = 16
@@ -35,13 +36,13 @@ class Listener:
             samples = decode_audio(io.BytesIO(file), sampling_rate=RATE)
         except av.FFmpegError as error:
             raise ValueError("the file is not audio") from error
-        step = LONGEST_WINDOW * RATE
+        step = FULL_WINDOW * RATE
         texts = (self._transcribe_window(samples[at : at + step]) for at in range(0, len(samples), step))
         return " ".join(text for text in texts if text)
 
     def _transcribe_window(self, samples: np.ndarray) -> str:
         seconds = math.ceil(len(samples) / RATE)
-        window = min(LONGEST_WINDOW, max(SHORTEST_WINDOW, seconds + TRAILING_QUIET))
+        window = SHORT_WINDOW if seconds + TRAILING_QUIET <= SHORT_WINDOW else FULL_WINDOW
         padded = np.pad(samples, (0, window * RATE - len(samples)))
         features = np.ascontiguousarray(self._features(padded, padding=0)[np.newaxis], dtype=np.float32)
         cap = SPARE_TOKENS + TOKENS_PER_SECOND * seconds
