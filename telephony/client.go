@@ -128,7 +128,7 @@ func (c *Client) send(ctx context.Context, create func(*api.ApiService) (*string
 	defer cancel()
 	post := &attempt{ctx: ctx, base: c.api, next: cmp.Or(c.http.Transport, http.DefaultTransport)}
 	httpClient := c.http
-	httpClient.Transport = post
+	httpClient.Transport, httpClient.Timeout = post, 0
 	client := &twilio.Client{Credentials: twilio.NewCredentials(c.config.AccountSID, c.config.AuthToken), HTTPClient: &httpClient}
 	client.SetAccountSid(c.config.AccountSID)
 	sid, err := create(api.NewApiServiceWithClient(client))

@@ -9,6 +9,7 @@ import (
 const (
 	echoWindow   = int(400 * time.Millisecond / Frame)
 	maxEchoDelay = int(800 * time.Millisecond / Frame)
+	echoMemory   = int(3 * time.Second / Frame)
 	// An echo is at least minEchoLoss quieter than its source, and follows its
 	// rise and fall to within echoTolerance.
 	minEchoLoss   audio.Level = 10
@@ -22,6 +23,8 @@ type echo struct {
 	out    [echoWindow + maxEchoDelay + 1]audio.Level
 	in     [echoWindow]audio.Level
 	voiced [echoWindow]bool
+	// lingers counts down the frames since an echo was last recognised.
+	lingers int
 }
 
 func newEcho() echo {
@@ -36,6 +39,7 @@ func (e *echo) record(out, in audio.Level, voiced bool) {
 	push(e.out[:], out)
 	push(e.in[:], in)
 	push(e.voiced[:], voiced)
+	e.lingers = max(0, e.lingers-1)
 }
 
 func push[T any](history []T, newest T) {
@@ -44,10 +48,15 @@ func push[T any](history []T, newest T) {
 }
 
 // explains reports whether the latest sound, which is voiced, is a delayed and
-// quieter copy of what was played.
-func (e *echo) explains() bool {
+// quieter copy of what was played. An echo may outlast a prompt, but a sound
+// that first appears after one is the caller's.
+func (e *echo) explains(speaking bool) bool {
+	if !speaking && e.lingers == 0 {
+		return false
+	}
 	for delay := range maxEchoDelay {
 		if max(e.out[delay], e.out[delay+1]) > e.in[0] && e.matches(e.out[delay:]) {
+			e.lingers = echoMemory
 			return true
 		}
 	}

@@ -165,7 +165,7 @@ func (m *Machine) Hear(ulaw []byte) {
 		level := m.meter.Level(frame)
 		voiced := m.detector.Voiced(level)
 		m.echo.record(m.output.advance(), level, voiced)
-		m.listen(frame, voiced && !m.echo.explains())
+		m.listen(frame, voiced && !m.echo.explains(m.phase == speaking))
 		m.tick()
 	}
 }
