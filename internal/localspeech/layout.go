@@ -67,7 +67,7 @@ func (l layout) parts() []part {
 		{name: "the worker", dir: l.programDir(), build: func(_ context.Context, dir string) error {
 			return os.CopyFS(dir, source)
 		}},
-		{name: "Python packages", dir: l.packagesDir(), downloadMB: 200, diskMB: 500, build: func(ctx context.Context, dir string) error {
+		{name: "Python packages", dir: l.packagesDir(), downloadMB: 160, diskMB: 500, build: func(ctx context.Context, dir string) error {
 			return installPackages(ctx, dir, l.program("requirements.txt"))
 		}},
 		l.model(whisperModel, l.whisperDir(), 295),
