@@ -55,22 +55,25 @@ func (s *session) Speak(from int) {
 	s.playback.cancel = cancel
 	parts, attempt := s.reply.Parts, s.playback
 	s.spawn(func() error {
-		chunk := make([]byte, chunkSize)
-		for i := from; i < len(parts); i++ {
-			err := s.play(ctx, parts[i], chunk)
-			if err == nil {
-				err = s.socket.Mark(ctx, attempt.mark(i))
-			}
-			if ctx.Err() != nil {
-				break
-			}
-			if err != nil {
-				return fmt.Errorf("synthesize: %w", err)
-			}
+		if err := s.playParts(ctx, attempt, parts, from); err != nil && ctx.Err() == nil {
+			return fmt.Errorf("synthesize: %w", err)
 		}
 		s.whilePlaying(ctx, s.machine.AllSent)
 		return nil
 	})
+}
+
+func (s *session) playParts(ctx context.Context, attempt playback, parts []Part, from int) error {
+	chunk := make([]byte, chunkSize)
+	for i := from; i < len(parts); i++ {
+		if err := s.play(ctx, parts[i], chunk); err != nil {
+			return err
+		}
+		if err := s.socket.Mark(ctx, attempt.mark(i)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *session) play(ctx context.Context, part Part, chunk []byte) error {

@@ -46,10 +46,14 @@ func (r *rig) ring(sid string) string {
 func (r *rig) connect(sid, token string) *websocket.Conn {
 	r.t.Helper()
 	conn, _ := r.handshake(twilio.Sign(authToken, streamURL, nil))
-	r.ok(conn.WriteMessage(websocket.TextMessage, fmt.Appendf(nil,
-		`{"event":"start","start":{"accountSid":%q,"callSid":%q,"streamSid":"MZ1","customParameters":{"token":%q},`+
-			`"mediaFormat":{"encoding":"audio/x-mulaw","sampleRate":8000,"channels":1}}}`, accountSID, sid, token)))
+	r.ok(conn.WriteMessage(websocket.TextMessage, startMessage(sid, token)))
 	return conn
+}
+
+func startMessage(sid, token string) []byte {
+	return fmt.Appendf(nil,
+		`{"event":"start","start":{"accountSid":%q,"callSid":%q,"streamSid":"MZ1","customParameters":{"token":%q},`+
+			`"mediaFormat":{"encoding":"audio/x-mulaw","sampleRate":8000,"channels":1}}}`, accountSID, sid, token)
 }
 
 // drain reads until the server closes the socket, and returns how many messages came.

@@ -18,10 +18,10 @@ const (
 	// voiceRange of the caller's recent peak, which leaves out breath and
 	// people in the background.
 	noiseMargin Level = 10
-	voiceRange  Level = 27
+	voiceRange  Level = 32
 	peakDecay   Level = 0.1
 	// Nothing below softestVoice is voice, and nothing above loudestNoise is noise.
-	softestVoice Level = -50
+	softestVoice Level = -52
 	loudestNoise Level = -26
 
 	// The noise is the lowest level of the last 1.6 s, since speech always dips within that.
@@ -40,13 +40,15 @@ type Meter struct{ in, out float32 }
 
 // Level returns the level of the stream's next frame of mu-law.
 func (m *Meter) Level(frame []byte) Level {
-	var energy float32
+	var energy, unfiltered float32
 	in, out := m.in, m.out
 	for _, code := range frame {
 		sample := float32(g711.DecodeUlawFrame(code))
 		in, out = sample, highPass*out+sample-in
 		energy += out * out
+		unfiltered += sample * sample
 	}
+	energy = min(energy, unfiltered) // The filter rings after a sound stops.
 	if energy < 1 {
 		out = 0 // Left to decay, it would reach the denormals, which are slow.
 	}

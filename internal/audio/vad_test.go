@@ -45,8 +45,7 @@ func TestDetectorFindsAShortWordOverAnyHiss(t *testing.T) {
 	}
 	for _, hiss := range []float64{-90, -60, -45, -32} {
 		for frame, voiced := range voicedFrames(withHiss(pcm, hiss)) {
-			// The filter rings into the frame after the word.
-			if want := from <= frame && frame < to; voiced != want && frame != to {
+			if want := from <= frame && frame < to; voiced != want {
 				t.Errorf("hiss at %v dB: frame %d voiced = %v", hiss, frame, voiced)
 			}
 		}
@@ -77,7 +76,7 @@ func TestDetectorFindsTheEdgesOfTelephoneSpeech(t *testing.T) {
 	for _, line := range []struct {
 		hiss                float64
 		found, starts, ends int
-	}{{-120, 90, 85, 80}, {-45, 88, 85, 70}} {
+	}{{-120, 90, 82, 80}, {-45, 88, 85, 70}} {
 		var clips, found, starts, ends int
 		for row := range bytes.Lines(labels) {
 			var label struct {

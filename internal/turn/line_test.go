@@ -96,7 +96,7 @@ func (l *line) ask(p turn.Prompt) {
 
 func (l *line) quiet(d time.Duration) { l.send(silence(d)) }
 
-// say makes a sound, after which the audio since the last full pause reads as words.
+// say makes a sound, after which the utterance so far reads as words.
 func (l *line) say(d time.Duration, words string) {
 	l.words = words
 	l.send(tone(d))

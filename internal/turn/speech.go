@@ -15,8 +15,8 @@ type utterance struct {
 	// early means that it began before the question was clear.
 	early bool
 
-	// said holds the unfinished words before the last full pause, and audio what came after.
-	said  string
+	// audio has its pauses shortened. It is always transcribed whole, since a
+	// recogniser makes far more mistakes on the pieces.
 	audio []byte
 	// take is the transcription of all of audio. More voice makes it nil again.
 	take *take
@@ -26,8 +26,10 @@ type utterance struct {
 
 // take is one transcription, which is accepted only if no voice has followed it.
 type take struct {
+	// size is how much of the audio it covers.
+	size int
 	done bool
-	// words is the whole utterance so far.
+	// words is empty if the sound was not meant as an answer.
 	words    string
 	progress Progress
 }
@@ -51,7 +53,7 @@ func (m *Machine) listen(frame []byte, voiced bool) {
 	} else if u := m.speech; u != nil {
 		u.age++
 		u.quiet++
-		if u.quiet <= shortPause {
+		if u.quiet <= leadOut {
 			m.keepRecent()
 		}
 	}
@@ -92,9 +94,9 @@ func (m *Machine) Transcribed(text string) {
 	t := m.pending
 	m.pending = nil
 	if u := m.speech; u != nil && t != nil && u.take == t {
-		t.done, t.words = true, u.said
+		t.done = true
 		if m.isMeant(u, text) {
-			t.words = strings.TrimSpace(u.said + " " + strings.TrimSpace(text))
+			t.words = strings.TrimSpace(text)
 		}
 		if t.words != "" && m.prompt.Progress != nil {
 			t.progress = m.prompt.Progress(t.words)
@@ -109,8 +111,6 @@ func (m *Machine) isMeant(u *utterance, text string) bool {
 	switch {
 	case only(words, isFiller):
 		return false
-	case u.said != "":
-		return true
 	case u.early && only(words, isAcknowledgement):
 		return false
 	default:
@@ -132,17 +132,16 @@ func (m *Machine) judgeSpeech() {
 		}
 	case t == nil:
 		if m.pending == nil {
-			u.take = &take{}
+			u.take = &take{size: len(u.audio)}
 			m.pending = u.take
 			m.effects.Transcribe(slices.Clip(u.audio))
 		}
 	case !t.done, t.progress != Complete && u.quiet < fullPause:
 	case t.words == "":
 		m.dismiss()
-	case t.progress == Unfinished && u.quiet < longPause:
-		// A recogniser ends every piece with a stop, which would split "twenty. five".
-		u.said, u.audio = strings.TrimRight(t.words, ".…"), nil
-	default:
+	case t.progress == Unfinished && t.size < len(u.audio):
+		u.take = nil // The rest may be in the lead-out.
+	case t.progress != Unfinished || u.quiet >= longPause:
 		m.answer(Speech, t.words, u.heard, u.quiet)
 	}
 }

@@ -23,6 +23,8 @@ const (
 	onset = int(60 * time.Millisecond / Frame)
 	// leadIn is kept before a sound, since soft consonants go undetected.
 	leadIn = int(200 * time.Millisecond / Frame)
+	// leadOut is kept after one, for a last syllable that trails off.
+	leadOut = int(300 * time.Millisecond / Frame)
 	// bargeIn is how much voice stops the agent.
 	bargeIn = int(240 * time.Millisecond / Frame)
 	// shortPause starts a transcription, and ends a Complete answer.

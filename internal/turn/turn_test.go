@@ -55,10 +55,24 @@ func TestPartsOfAnAnswerAreJoined(t *testing.T) {
 		l.ask(turn.Prompt{Progress: fiveWords})
 		l.say(900*ms, "nine four one.")
 		l.quiet(pause)
-		l.say(600*ms, "one seven")
+		l.say(600*ms, "nine four one one seven")
 		l.quiet(time.Second)
 		l.want(`speech "nine four one one seven" heard=true`)
+		// Both parts, with at most 500 ms between them, 200 ms before and 100 ms after.
+		if got := len(l.transcribed[len(l.transcribed)-1]); got != samples(2300*ms) {
+			t.Errorf("%d samples were transcribed after a pause of %v", got, pause)
+		}
 	}
+}
+
+func TestUnfinishedWordsAreTriedAgainWithTheirLeadOut(t *testing.T) {
+	l := newLine(t)
+	l.ask(turn.Prompt{Progress: fiveWords})
+	l.say(time.Second, "nine four one one")
+	l.quiet(200 * ms)
+	l.words = "nine four one one seven"
+	l.quiet(600 * ms)
+	l.want(`speech "nine four one one seven" heard=true`)
 }
 
 func TestALateTranscriptIsReplacedByTheNewestAudio(t *testing.T) {

@@ -102,7 +102,7 @@ func decode(data []byte) (Message, error) {
 		message.Mark = wire.Mark.Name
 	case EventDTMF:
 		digit := wire.DTMF.Digit
-		if sound = len(digit) == 1 && strings.Contains("0123456789*#ABCD", digit); sound {
+		if sound = len(digit) == 1 && strings.ContainsAny(digit, "0123456789*#ABCD"); sound {
 			message.Key = digit[0]
 		}
 	}
