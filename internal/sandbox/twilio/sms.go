@@ -184,13 +184,12 @@ func segments(body string) int {
 	units, whole, part := 0, 160, 153
 	for _, r := range body {
 		if strings.ContainsRune(gsmEscaped, r) {
-			units += 2
-		} else if r >= ' ' && r <= 'z' && r != '`' || strings.ContainsRune(gsmBeyondASCII, r) {
 			units++
-		} else {
+		} else if (r < ' ' || r > 'z' || r == '`') && !strings.ContainsRune(gsmBeyondASCII, r) {
 			units, whole, part = len(utf16.Encode([]rune(body))), 70, 67
 			break
 		}
+		units++
 	}
 	if units <= whole {
 		return 1

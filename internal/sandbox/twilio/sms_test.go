@@ -94,7 +94,10 @@ func TestBadRESTRequests(t *testing.T) {
 func TestAWrongTokenIsRefused(t *testing.T) {
 	run(t, func(a *app) {
 		a.faults = []int{20003}
-		resp := must(a.api.Get("http://" + accountSID + ":wrong@api/2010-04-01/Accounts/" + accountSID + ".json"))
+		resp, err := a.api.Get("http://" + accountSID + ":wrong@api/2010-04-01/Accounts/" + accountSID + ".json")
+		if err != nil {
+			a.Fatal(err)
+		}
 		defer resp.Body.Close()
 		equal(a, resp.StatusCode, http.StatusUnauthorized)
 	})

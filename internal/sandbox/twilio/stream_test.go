@@ -179,11 +179,13 @@ func TestDropAndHangUp(t *testing.T) {
 		a.hears(call, greeting, twilio.Stream)
 		a.ok(call.DropStream(a.Context()))
 		a.hears(call, "Still here.", twilio.Gather)
-
-		call = a.phone.Dial()
+		equal(a, a.seen("/after", "CallStatus"), "in-progress")
+	})
+	inBothModes(t, func(a *app) {
+		call := a.stream(&parrot{})
 		a.hears(call, greeting, twilio.Stream)
 		a.ok(call.HangUp(a.Context()))
-		equal(a, a.seen("/after", "CallStatus"), "in-progress completed")
+		equal(a, a.seen("/after", "CallStatus"), "completed")
 	})
 }
 
