@@ -48,7 +48,7 @@ func (r NameRule) Accepts(onFile, given string) bool {
 }
 
 // latinLetters are the letters that Unicode does not take apart into a base and an accent.
-var latinLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ð", "d", "þ", "th", "æ", "ae", "œ", "oe", "ı", "i", "&", " and ")
+var latinLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ð", "d", "þ", "th", "æ", "ae", "œ", "oe", "ı", "i")
 
 // nameWords returns a name's words without case, accents or punctuation, and
 // with "Smith, John" turned round.
@@ -66,11 +66,15 @@ func nameWords(name string) []string {
 	if surname, rest, ok := strings.Cut(plain, ","); ok && !isNameSuffix(strings.TrimSpace(rest)) {
 		plain = rest + " " + surname
 	}
-	return strings.Fields(strings.ReplaceAll(plain, ",", " "))
+	words := strings.Fields(strings.ReplaceAll(plain, ",", " "))
+	return slices.DeleteFunc(words, func(word string) bool { return word == "and" }) // as "&" is
 }
 
-func isNameSuffix(word string) bool {
-	return generation(word) != "" || slices.Contains([]string{"inc", "llc", "ltd", "llp", "co", "md", "phd", "esq"}, word)
+func isNameSuffix(word string) bool { return generation(word) != "" || isFormality(word) }
+
+// isFormality reports whether word is one that people leave off the end of a name.
+func isFormality(word string) bool {
+	return slices.Contains([]string{"inc", "incorporated", "llc", "llp", "ltd", "limited", "pvt", "corp", "md", "phd", "esq"}, word)
 }
 
 // generation returns the suffix that tells a parent from a child of the same name, if word is one.
@@ -94,12 +98,15 @@ func cutGeneration(words []string) ([]string, string) {
 }
 
 func namesSoundAlike(want, got []string) bool {
-	want, wantGeneration := cutGeneration(want)
-	got, gotGeneration := cutGeneration(got)
+	want, wantGeneration := cutGeneration(slices.DeleteFunc(want, isFormality))
+	got, gotGeneration := cutGeneration(slices.DeleteFunc(got, isFormality))
 	if len(want) < 2 || gotGeneration != "" && gotGeneration != wantGeneration {
 		return false
 	}
 	first, middle, last := givenNameSound(want[0]), want[1:len(want)-1], surnameSound(want[len(want)-1])
+	if len(got) == 1 { // spelled without a pause, so the surname may start at any letter
+		got, middle = strings.Split(got[0], ""), nil
+	}
 	// A recogniser may split a word ("white head"), so either name may be several.
 	for i := 1; i < len(got); i++ {
 		if givenNameSound(strings.Join(got[:i], "")) != first {
@@ -132,6 +139,8 @@ var irregularNames = [][]string{
 	{"rachel", "rachael"}, {"carol", "carole"}, {"brian", "bryan"}, {"graham", "graeme"}, {"ian", "iain"},
 	{"teresa", "theresa"}, {"antony", "anthony"}, {"thomas", "tomas"}, {"thomson", "thompson"}, {"reed", "reid", "read"},
 	{"meyer", "myer", "meier"}, {"meyers", "myers"}, {"pierce", "pearce"}, {"nitin", "nithin"}, {"megan", "meghan"},
+	{"ann", "anne"}, {"lynn", "lynne"}, {"alan", "allen"}, {"dylan", "dillon"}, {"darren", "darrin"}, {"aiden", "aidan"},
+	{"terence", "terrance"}, {"lawrence", "laurence"}, {"lindsay", "lindsey"}, {"derek", "derrick"}, {"isabel", "isobel"},
 }
 
 // spellingsOfSounds rewrites letters that stand for one sound. Vowels are
@@ -145,7 +154,7 @@ var spellingsOfSounds = strings.NewReplacer(
 // givenNameSound returns a key shared by spellings of one spoken name.
 func givenNameSound(name string) string {
 	for _, spellings := range irregularNames {
-		if slices.Contains(spellings, name) {
+		if slices.ContainsFunc(spellings, func(s string) bool { return undouble(s) == undouble(name) }) {
 			name = spellings[0]
 		}
 	}
@@ -154,16 +163,16 @@ func givenNameSound(name string) string {
 		key = stem + "a"
 	}
 	for _, ending := range []string{"ie", "ei", "I"} {
-		if stem, ok := strings.CutSuffix(key, ending); ok && hasVowel(stem) {
+		if stem, ok := strings.CutSuffix(key, ending); ok && hasVowel(stem) && name != "marie" { // who is not Mary
 			key = stem + "i"
 		}
 	}
-	// In one syllable, an e after two consonants changes nothing: Ann and Anne, but not Jan and Jane.
-	if n := len(key); n > 3 && key[n-1] == 'e' && !hasVowel(key[n-3:n-1]) && !hasVowel(strings.TrimRight(key[:n-4], "aeiou")) {
-		key = key[:n-1]
-	}
-	key = string(slices.CompactFunc([]rune(key), func(a, b rune) bool { return a == b && !hasVowel(string(a)) }))
-	return reduceLastVowel(key, "n")
+	return undouble(key)
+}
+
+// undouble writes each doubled consonant once.
+func undouble(s string) string {
+	return string(slices.CompactFunc([]rune(s), func(a, b rune) bool { return a == b && !hasVowel(string(a)) }))
 }
 
 // surnameSound is looser than givenNameSound, since relatives differ in the given name.
@@ -171,21 +180,15 @@ func surnameSound(name string) string {
 	if rest, ok := strings.CutPrefix(name, "mc"); ok {
 		name = "mac" + rest
 	}
-	for _, ending := range []string{"owne", "eene"} {
-		if strings.HasSuffix(name, ending) {
-			name = strings.TrimSuffix(name, "e")
-		}
+	if n := len(name); n > 4 && name[n-1] == 'e' && (!hasVowel(name[n-3:n-1]) || name[n-4:n-2] == "ee") {
+		name = name[:n-1] // silent: Clarke, Greene
 	}
-	return reduceLastVowel(givenNameSound(name), "nrlt")
-}
-
-// reduceLastVowel blurs the unstressed vowel before one of the final consonants: Allan and Allen.
-func reduceLastVowel(key, finals string) string {
+	key := givenNameSound(name)
 	n := len(key)
-	if n < 4 || !strings.Contains(finals, key[n-1:]) || !hasVowel(key[n-2:n-1]) || hasVowel(key[n-3:n-2]) || !hasVowel(key[:n-3]) {
-		return key
+	if n >= 4 && strings.ContainsAny(key[n-1:], "nrlt") && hasVowel(key[n-2:n-1]) && !hasVowel(key[n-3:n-2]) && hasVowel(key[:n-3]) {
+		return key[:n-2] + "@" + key[n-1:] // an unstressed vowel: Andersen, Anderson
 	}
-	return key[:n-2] + "@" + key[n-1:]
+	return key
 }
 
 func hasVowel(s string) bool { return strings.ContainsAny(s, "aeiouI") }

@@ -6,9 +6,6 @@ import (
 	"strings"
 )
 
-// maxAmountDigits keeps account and phone numbers from being read as money.
-const maxAmountDigits = 9
-
 // Share is a fraction of the balance.
 type Share struct{ Num, Den int }
 
@@ -32,16 +29,21 @@ func (u Utterance) amount() reading[Amount] {
 	ts := u.tokens
 	sums := slices.Concat(ts.amounts(ts.notMoney()), ts.shares())
 	slices.SortStableFunc(sums, func(a, b reading[Amount]) int { return a.from - b.from })
-	sums = slices.DeleteFunc(sums, func(r reading[Amount]) bool { return ts.denies(r.from) })
+	differences := phrases("difference").find(ts)
+	sums = slices.DeleteFunc(sums, func(r reading[Amount]) bool { return ts.denies(r.from) || differences.overlap(r.span) })
 	for i := len(sums) - 1; i > 0; i-- {
 		if ts.corrects(sums[i-1].to, sums[i].from) {
 			inherit(&sums[i].value, sums[i-1].value)
 			sums = sums[i:]
 			break
 		}
+		if ts.ranges(sums[i-1].span, sums[i].span) {
+			inherit(&sums[i].value, sums[i-1].value)
+			inherit(&sums[i-1].value, sums[i].value)
+		}
 	}
 	sums = prefer(sums, func(r reading[Amount]) bool { return !phrases("before-debt").endsAt(ts, r.from) })
-	sums = prefer(sums, func(r reading[Amount]) bool { return r.value.Marked || ts.at(r.from-1).is("or", "to", "and") })
+	sums = prefer(sums, func(r reading[Amount]) bool { return r.value.Marked })
 	if len(sums) == 0 {
 		return reading[Amount]{}
 	}
@@ -54,7 +56,12 @@ func (u Utterance) amount() reading[Amount] {
 	return best
 }
 
-// inherit lets a correction keep what was said of the sum it replaces.
+// ranges reports whether two sums are offered together: "$50 or 60", "50-60 bucks".
+func (ts tokens) ranges(low, high span) bool {
+	return low.to == high.from || low.to+1 == high.from && ts[low.to].is("or", "to", "and", "maybe")
+}
+
+// inherit lets a sum keep what was said of the one that it corrects or is paired with.
 func inherit(a *Amount, old Amount) {
 	a.Marked = a.Marked || old.Marked
 	if a.Share == (Share{}) {
@@ -124,7 +131,7 @@ func (ts tokens) amounts(taken spans) []reading[Amount] {
 func (ts tokens) readMoney(i int, taken spans) reading[Amount] {
 	r := ts.readQuantity(i, taken)
 	a := &r.value
-	if before := ts.at(i - 1); before.in("leading-currency") && !ts[i].opens && !(ts.at(i-2).number() && before.gap == "") {
+	if before := ts.at(i - 1); before.in("leading-currency") && (!ts[i].opens || before.is("rs")) && (!ts.at(i-2).number() || before.gap != "") {
 		a.Currency, r.from = before.currency(), i-1
 	}
 	switch after := ts.at(r.to); {
@@ -172,96 +179,6 @@ func (ts tokens) withCents(r reading[Amount], bare bool) reading[Amount] {
 	return r
 }
 
-// readQuantity reads the number itself: decimals, "2.5k", or groups such as "one thirty one sixty three".
-func (ts tokens) readQuantity(i int, taken spans) reading[Amount] {
-	end := i + 1
-	for t := ts.at(end); t.cardinal() && !t.opens && !taken.hold(end) && !ts.decimalMark(end); t = ts.at(end) {
-		if t.scaled || t.figure && len(t.digits) > 2 || t.gap == "-" && t.figure && t.value > 9 {
-			break
-		}
-		end++
-	}
-	whole := ts[i:end]
-	fraction, next := ts.readFraction(end)
-	if gap := ts[i].gap; strings.HasSuffix(gap, ".") && (i == 0 || ts[i-1].in("sign") || gap == " .") && len(gap) < 3 {
-		whole, fraction = nil, whole.digits() // "$.50"
-	}
-	scale := int64(1)
-	for ; ts.at(next).multiplier() > scale && !ts.at(next).opens && scale <= 100; next++ {
-		scale *= ts[next].multiplier()
-	}
-	r := reading[Amount]{span: span{i, next}, status: Found}
-	switch {
-	case len(whole.digits()) > maxAmountDigits || len(fraction) > maxAmountDigits || ts.at(next).gap == "." && ts.at(next).figure:
-		r.status = Impossible
-	case fraction != "" || scale > 1:
-		r.value.Minor, r.status = decimal(whole.digits(), fraction, scale)
-		r.value.Marked = len(fraction) == 2 && scale == 1
-		if rest := ts.at(next); scale > 1 && rest.cardinal() && !rest.opens && rest.value < scale && !taken.hold(next) {
-			r.value.Minor, r.to = r.value.Minor+100*rest.value, next+1 // "2 thousand 500"
-		}
-	default:
-		r.value.Minor, r.value.Alternative, r.status = whole.grouped()
-	}
-	return r
-}
-
-func (t token) multiplier() int64 {
-	if t.raw == "k" {
-		return 1000
-	}
-	return t.scale()
-}
-
-// decimalMark reports whether figure i is the part after a decimal point or comma.
-func (ts tokens) decimalMark(i int) bool {
-	t := ts.at(i)
-	return t.figure && ts.at(i-1).figure && (t.gap == "." || t.gap == "," && len(t.digits) <= 2)
-}
-
-// readFraction reads ".50", "point five" or "and a half".
-func (ts tokens) readFraction(i int) (digits string, next int) {
-	switch {
-	case ts.decimalMark(i):
-		return ts[i].digits, i + 1
-	case ts.spell(i, []string{"and", "a", "half"}):
-		return "5", i + 3
-	case ts.at(i).is("point", "dot") && ts.at(i+1).cardinal():
-		for next = i + 1; ts.at(next).cardinal() && !ts.at(next).scaled; next++ {
-			digits += ts[next].digits
-		}
-		if t := ts.at(next); t.scaled { // "two point five thousand" arrives as 2, point, 5000
-			return "", i
-		}
-		return digits, next
-	}
-	return "", i
-}
-
-// decimal returns whole.fraction times scale in hundredths, which must be a whole number of them.
-func decimal(whole, fraction string, scale int64) (int64, Status) {
-	value, divisor := atoi(whole+fraction), atoi("1"+strings.Repeat("0", len(fraction)))
-	if value > huge/scale || value*scale*100%divisor != 0 || len(fraction) > 2 && scale == 1 {
-		return 0, Impossible
-	}
-	return value * scale * 100 / divisor, Found
-}
-
-// grouped reads numbers said side by side as one sum, in hundredths.
-func (ts tokens) grouped() (minor, alternative int64, s Status) {
-	joined, last := atoi(ts.digits()), ts[len(ts)-1]
-	endsInPair := len(last.digits) == 2 || len(ts) > 2 && ts[len(ts)-2].is("oh", "o") && last.value > 0
-	switch {
-	case len(ts) == 1 || !endsInPair && len(ts.digits()) == len(ts) && len(ts) > 2: // "five zero zero"
-		return joined * 100, 0, Found
-	case !endsInPair:
-		return joined * 100, ts[0].value * 100, Ambiguous
-	case len(ts.digits()) > 4: // "one thirty one sixty three"
-		return joined, 0, Found
-	}
-	return joined * 100, joined, Ambiguous // "one fifty"
-}
-
 // shares reads "half", "a third", "20 percent" and "the whole thing".
 func (ts tokens) shares() []reading[Amount] {
 	var shares []reading[Amount]
@@ -282,10 +199,11 @@ func (ts tokens) shares() []reading[Amount] {
 		}
 		add(s, num, lexicon().value("denominator", ts[s.to-1].text))
 	}
-	if all := phrases("in-full").find(ts); len(all) > 0 && len(shares) == 0 {
-		add(all[0], 1, 1)
-	} else if len(all) > 0 && !phrases("part-of").endsAt(ts, all[0].from) {
-		add(all[0], 1, 1)
+	for _, all := range phrases("in-full").find(ts) {
+		if !phrases("part-of").endsAt(ts, all.from) && !ts.denies(all.from) {
+			add(all, 1, 1)
+			break
+		}
 	}
 	return shares
 }

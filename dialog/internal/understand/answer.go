@@ -29,7 +29,7 @@ func (u Utterance) noStatus(no span, yeses, hedges spans) Status {
 		return yes.from >= no.to && u.tokens[yes.from].in("plain-yes")
 	})
 	contradicts := len(yeses) > 0 && yeses[0].to <= no.from && u.tokens[yeses[0].from].in("plain-yes") &&
-		!u.tokens.corrects(yeses[0].to, no.to)
+		!u.tokens.corrects(yeses[0].to, no.from)
 	if takenBack || contradicts || len(hedges) > 0 && hedges[0].from < no.from {
 		return Ambiguous
 	}
@@ -39,22 +39,16 @@ func (u Utterance) noStatus(no span, yeses, hedges spans) Status {
 func (u Utterance) yesStatus(yes span, hedges spans) Status {
 	ts := u.tokens
 	switch {
-	case u.Trailing():
+	case u.Trailing() && yes.to < len(ts):
 		return Unfinished
-	case len(hedges) > 0 || u.cut || ts.inQuestion(yes.from) || phrases("reservation").in(ts):
+	case len(hedges) > 0 || u.cut || ts[ts.clauseEnd(yes.from)-1].asks || phrases("reservation").in(ts):
 		return Ambiguous
 	case slices.ContainsFunc([]Intent{DontKnow, HoldOn, Cancel, Repeat, Refusal, Cease}, u.Has):
 		return Ambiguous
+	case ts[yes.from].is("okay", "alright", "right", "fine", "sure") && slices.ContainsFunc([]Intent{Balance, WhatFor, WhoIsThis, Wary, Robot, Human, Goodbye}, u.Has):
+		return Ambiguous // "okay, so what do I owe" only moves the talk along
 	}
 	return Found
-}
-
-// inQuestion reports whether the clause that holds token i is a question.
-func (ts tokens) inQuestion(i int) bool {
-	for i+1 < len(ts) && !ts[i+1].opens {
-		i++
-	}
-	return ts[i].asks
 }
 
 // Ordinal reads a choice from a list, counted from 1. The last item is -1.
@@ -67,7 +61,7 @@ func (u Utterance) Ordinal() (int, Status) {
 		switch {
 		case t.is("last", "latter", "final") && (named || ts.at(i+1).is("one", "account", "bill", "option")):
 			pick.value = -1
-		case t.in("digit-homophone") && named && !ts.at(i+1).number():
+		case t.in("digit-homophone") && (ts.at(i-1).is("number", "option") || ts.only(pick.span, "padding")):
 			pick.value = int(lexicon().value("homophone", t.text))
 		case t.value < 1 || t.value > 20:
 			continue

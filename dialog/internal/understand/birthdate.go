@@ -22,6 +22,8 @@ func (u Utterance) BirthDate(l Locale, today time.Time) (Date, Status) {
 		switch {
 		case r.status == Found && now.before(r.value):
 			failure = Impossible
+		case r.status != Found && len(found) > 0 && ts.corrects(found[len(found)-1].to, run.from):
+			found[len(found)-1].status = Ambiguous // corrected in part: "no, 1991"
 		case r.status != Found:
 			failure = max(failure, r.status)
 		case !ts.denies(r.from):
@@ -66,12 +68,17 @@ func (ts tokens) birthDateIn(run span, l Locale, thisYear int) reading[Date] {
 		cut, back := run.from+size, run.to-size
 		for _, split := range [][2]span{{{run.from, cut}, {cut, run.to}}, {{back, run.to}, {run.from, back}}} {
 			date, rest := ts[split[0].from:split[0].to], ts[split[1].from:split[1].to]
-			if r := read(split[0]); r.status == Found && len(rest.digits()) >= 4 && date.plainlyDate() {
+			falseStart := split[1].from == run.from && rest.namesMonth() && date.namesMonth()
+			if r := read(split[0]); r.status == Found && (len(rest.digits()) >= 4 || falseStart) && date.plainlyDate() {
 				return r
 			}
 		}
 	}
 	return whole
+}
+
+func (ts tokens) namesMonth() bool {
+	return slices.ContainsFunc(ts, func(t token) bool { return t.month() > 0 })
 }
 
 // plainlyDate reports whether tokens that make a date are unlikely to do so by chance.
@@ -102,7 +109,7 @@ func (ts tokens) looksLikeBirthDate() bool {
 func (ts tokens) writtenDates() spans {
 	var dates spans
 	for i := 0; i < len(ts); i++ {
-		if i+3 <= len(ts) && ts[i:i+3].slashed() && ts.at(i+3).gap != ts[i+1].gap {
+		if i+3 <= len(ts) && ts[i:i+3].slashed() && ts[i].gap != ts[i+1].gap && ts.at(i+3).gap != ts[i+1].gap {
 			dates = append(dates, span{i, i + 3})
 		}
 		if !ts.monthAt(i) {
@@ -170,7 +177,7 @@ func (ts tokens) fullDate(l Locale, thisYear int) (Date, Status) {
 func namedMonthDate(before tokens, month time.Month, after tokens, thisYear int) (Date, Status) {
 	var day, year string
 	switch all := after.digits(); {
-	case slices.ContainsFunc(after, func(t token) bool { return t.month() > 0 }):
+	case after.namesMonth() || len(after) > 0 && after[len(after)-1].ordinal && len(before.digits()) < 4 && len(before)+len(after) > 1:
 		return Date{}, Ambiguous
 	case len(before.digits()) == 4: // 1990 May 14
 		day, year = all, before.digits()
@@ -220,6 +227,9 @@ func numericDate(parts tokens, l Locale, thisYear int) (Date, Status) {
 		return Date{int(parts[0].value), time.Month(parts[1].value), int(parts[2].value)}.checked()
 	}
 	switch {
+	case len(parts) == 2 && parts[0].ordinal && len(parts[1].digits) == 3: // "22nd 867"
+		year, _ := yearOf(parts[1].digits[1:], thisYear)
+		return ordered(parts[0].digits, parts[1].digits[:1], year, true).checked()
 	case len(digits) < 6:
 		return Date{}, Unfinished
 	case len(digits) > 8:

@@ -1,9 +1,6 @@
 package understand
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 const (
 	minCardDigits  = 13
@@ -18,7 +15,7 @@ func (u Utterance) OffersCard() bool {
 		return true
 	}
 	for _, run := range ts.looseRuns() {
-		if ts[run.from:run.to].isCardNumber() {
+		if ts[run.from:run.to].isCardNumber(ts.at(run.from - 1).is("plus")) {
 			return true
 		}
 	}
@@ -29,7 +26,7 @@ func (u Utterance) OffersCard() bool {
 func (ts tokens) looseRuns() spans {
 	var runs spans
 	for _, run := range ts.runs(ts.writtenDates()) {
-		if n := len(runs) - 1; n >= 0 && ts[runs[n].to:run.from].only(span{}, "between-groups") {
+		if n := len(runs) - 1; n >= 0 && (ts[runs[n].to:run.from].only(span{}, "between-groups") || run.from == runs[n].to+1 && ts.misheardDigit(run.from-1)) {
 			runs[n].to = run.to
 		} else {
 			runs = append(runs, run)
@@ -38,14 +35,14 @@ func (ts tokens) looseRuns() spans {
 	return runs
 }
 
-func (ts tokens) isCardNumber() bool {
+func (ts tokens) isCardNumber(afterPlus bool) bool {
 	digits := ts.digits()
 	switch {
 	case len(digits) < minCardDigits:
 		return false
 	case len(digits) > maxPhoneDigits:
 		return true
-	case strings.Contains(ts[0].gap, "+") || strings.HasPrefix(digits, "0"): // no card starts with 0
+	case afterPlus || strings.Contains(ts[0].gap, "+") || strings.HasPrefix(digits, "0"): // no card starts with 0
 		return false
 	}
 	for _, n := range []int{5, 6} { // a birth date beside a postal code
@@ -69,8 +66,8 @@ const (
 // replaced by "[number]". Nothing is kept from a turn that offers a card.
 func (u Utterance) Masked(keep Keep) string {
 	ts := u.tokens
-	kept := u.kept(keep)
-	secret := func(i int) bool { return !kept.hold(i) && ts.numeric(i) }
+	kept, numeric := u.kept(keep), ts.numeric()
+	secret := func(i int) bool { return i < len(ts) && numeric[i] && !kept.hold(i) }
 	var b strings.Builder
 	written := 0
 	for i := 0; i < len(ts); i++ {
@@ -107,17 +104,27 @@ func (u Utterance) kept(keep Keep) spans {
 	return kept
 }
 
-// numeric reports whether token i is a number or serves as one.
-func (ts tokens) numeric(i int) bool {
-	t := ts.at(i)
-	switch {
-	case t.month() > 0:
-		return slices.ContainsFunc(ts.writtenDates(), func(s span) bool { return s.holds(i) })
-	case t.in("digit-homophone"):
-		_, onlyDigits := ts.onlyDigits()
-		return onlyDigits || ts.at(i-1).loneCardinal() && ts.at(i+1).loneCardinal()
+// numeric reports, for each token, whether it is a number or serves as one.
+func (ts tokens) numeric() []bool {
+	dates := ts.writtenDates()
+	_, onlyDigits := ts.onlyDigits()
+	marks := make([]bool, len(ts))
+	for i, t := range ts {
+		switch {
+		case t.month() > 0:
+			marks[i] = dates.hold(i)
+		case t.in("digit-homophone"):
+			marks[i] = onlyDigits || ts.misheardDigit(i)
+		default:
+			marks[i] = t.number() || t.scale() > 0 || strings.ContainsAny(t.raw, "0123456789")
+		}
 	}
-	return t.number() || t.scale() > 0 || strings.ContainsAny(t.raw, "0123456789") && lexicon().spellings[t.raw] == nil
+	return marks
+}
+
+// misheardDigit reports whether token i is a word such as "to" between two single digits.
+func (ts tokens) misheardDigit(i int) bool {
+	return ts[i].in("digit-homophone") && ts.at(i-1).loneCardinal() && ts.at(i+1).loneCardinal()
 }
 
 func (t token) loneCardinal() bool { return t.cardinal() && len(t.digits) == 1 }

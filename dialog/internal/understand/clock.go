@@ -36,6 +36,7 @@ func (ts tokens) clockTimes(loose bool) []reading[int] {
 		}
 		half, next := ts.meridiem(end)
 		introduced := ts.at(i-1).is("at", "after", "before") ||
+			loose && lexicon().value("part-of-day", ts.at(ts.skip(end, "in", "the", "at", "this")).text) > 0 ||
 			loose && (ts.at(i-1).in("before-hour") || ts.only(span{i, end}, "padding"))
 		plain := introduced && ts[i].value <= 23 && !ts.at(end).in("unit") && ts.at(end).currency() == "" && !ts.monthAt(end)
 		if next > end || ts.at(i+1).gap == ":" && end > i+1 || plain {

@@ -39,13 +39,17 @@ type dateReader struct {
 	tokens
 	locale Locale
 	today  Date
-	past   bool // the sentence is about something that has happened
+	past   bool // the clause is about something that has happened
 }
 
 func (ts tokens) dates(l Locale, today Date) []reading[Date] {
-	r := dateReader{ts, l, today, phrases("past-tense").in(ts) && !phrases("future-tense").in(ts)}
+	r := dateReader{tokens: ts, locale: l, today: today}
+	looksAhead := phrases("future-tense").in(ts)
 	var days []reading[Date]
 	for i := 0; i < len(ts); i++ {
+		if ts[i].opens {
+			r.past = !looksAhead && phrases("past-tense").in(ts[i:ts.clauseEnd(i)])
+		}
 		if day := r.read(i); day.status != Absent {
 			days, i = append(days, day), day.to-1
 		}
@@ -54,8 +58,15 @@ func (ts tokens) dates(l Locale, today Date) []reading[Date] {
 }
 
 func (r dateReader) read(i int) reading[Date] {
+	if day := r.counted(i); day.status != Absent {
+		return day
+	}
+	return r.uncounted(i)
+}
+
+func (r dateReader) uncounted(i int) reading[Date] {
 	forms := []func(int) reading[Date]{
-		r.counted, r.nthWeekday, r.edge, r.monthAndDay, r.figures, r.weekdayName, r.dayAlone, r.named, r.stretch,
+		r.nthWeekday, r.edge, r.monthAndDay, r.figures, r.weekdayName, r.dayAlone, r.named, r.stretch,
 	}
 	for _, form := range forms {
 		if day := form(i); day.status != Absent {
@@ -114,13 +125,15 @@ func (r dateReader) counted(i int) reading[Date] {
 		return reading[Date]{}
 	}
 	base, end := r.today, j+1
+	from := r.uncounted(r.skip(end+1, "the"))
 	switch after := r.at(end); {
 	case after.is("ago", "back", "earlier"):
 		count, end = -count, end+1
-	case after.is("from", "after", "on") && !r.at(end+1).cardinal() && r.read(r.skip(end+1, "the")).status == Found:
-		from := r.read(r.skip(end+1, "the"))
-		if after.is("on") && r.at(i-1).number() { // "50 a week on Friday"
-			return reading[Date]{}
+	case r.at(i-1).number() || r.at(i-1).currency() != "": // "50 a week from Friday" is a rate
+		return reading[Date]{}
+	case after.is("from", "after", "on", "before") && from.status == Found:
+		if after.is("before") {
+			count = -count
 		}
 		base, end = from.value, from.to
 	case after.is("later", "time") || r.spell(end, []string{"from", "now"}):
@@ -131,23 +144,6 @@ func (r dateReader) counted(i int) reading[Date] {
 		return dayAt(i, end, base.addMonths(count))
 	}
 	return dayAt(i, end, base.addDays(count*days))
-}
-
-// nthWeekday reads "the first Friday of next month" and "the last Monday in May".
-func (r dateReader) nthWeekday(i int) reading[Date] {
-	weekday := r.at(i + 1).weekday()
-	if weekday == 0 || !r.at(i).ordinal && !r.at(i).is("last") {
-		return reading[Date]{}
-	}
-	end, next, ok := r.wholeMonth(i + 2)
-	if !ok {
-		return reading[Date]{}
-	}
-	if r.at(i).is("last") {
-		return dayAt(i, next, end.addDays(-7).following(weekday))
-	}
-	first := end.withDay(1).addDays(-1).following(weekday)
-	return dayAt(i, next, first.withDay(first.Day+7*int(min(r.at(i).value, maxCount)-1)))
 }
 
 // wholeMonth reads "of next month" or "in May" and returns that month's last day.
@@ -204,6 +200,9 @@ func (r dateReader) monthAndDay(i int) reading[Date] {
 		return reading[Date]{}
 	}
 	end := max(day, month) + 1
+	if year, ok := yearOf(r.at(i-1).digits, anyYear); ok && r.at(i).gap != " " && len(r.at(i-1).digits) == 4 { // 2026-May-14
+		return r.inYear(i-1, end, Date{year, r.at(month).month(), int(r.at(day).value)})
+	}
 	if year, next := r.readYear(end, r.today.Year+10); next > end && len(r.tokens[end:next].digits()) == 4 {
 		return r.inYear(i, next, Date{year, r.at(month).month(), int(r.at(day).value)})
 	}
@@ -246,64 +245,23 @@ func (r dateReader) figures(i int) reading[Date] {
 	return r.inSomeYear(i, i+2, d.Month, d.Day)
 }
 
-// weekdayName reads "Friday", "next Friday" (that of next week), "Friday after next" and "Friday the 15th".
-func (r dateReader) weekdayName(i int) reading[Date] {
-	if weeks, next, ok := r.shift(i, "week"); ok && r.at(r.skip(next, "on")).weekday() > 0 {
-		j := r.skip(next, "on")
-		return dayAt(i, j+1, r.today.inWeek(weeks, r.at(j).weekday()))
-	}
-	j := r.skip(i, "this", "next", "last", "coming", "past")
-	weekday := r.at(j).weekday()
-	if weekday == 0 || r.at(j).in("also-a-word") && j == i && !r.at(i-1).is("on", "by", "until") && len(r.tokens) > 1 {
-		return reading[Date]{}
-	}
-	if day := r.afterWeekday(j + 1); day.status != Absent {
-		if day.from = i; day.status == Found && day.value.weekday() != weekday {
-			day.status = Ambiguous
-		}
-		return day
-	}
-	weeks, next, shifted := r.shift(j+1, "week")
-	switch {
-	case shifted:
-		return dayAt(i, next, r.today.inWeek(weeks, weekday))
-	case r.spell(j+1, []string{"after", "next"}):
-		return dayAt(i, j+3, r.today.following(weekday).addDays(7))
-	case r.at(j - 1).is("next"):
-		return dayAt(i, j+1, r.today.inWeek(1, weekday))
-	case r.at(j-1).is("last", "past") || r.past && j == i:
-		return dayAt(i, j+1, r.today.addDays(-8).following(weekday))
-	case r.at(j-1).is("this") && weekday == r.today.weekday():
-		return dayAt(i, j+1, r.today)
-	}
-	return dayAt(i, j+1, r.today.following(weekday))
-}
-
-func (r dateReader) afterWeekday(i int) reading[Date] {
-	i = r.skip(i, "the")
-	if day := r.monthAndDay(i); day.status != Absent {
-		return day
-	}
-	return r.dayAlone(i)
-}
-
 // dayAlone reads "the 15th" and "the 15th of next month".
 func (r dateReader) dayAlone(i int) reading[Date] {
 	t := r.at(i)
-	bare := t.figure && r.at(i-1).is("the") && r.at(i-2).is("on", "by", "until") && t.dayOfMonth()
+	bare := t.dayOfMonth() && t.figure && (r.at(i-1).is("the") && r.at(i-2).is("on", "by", "until") || r.at(i-1).is("on") && i+1 == len(r.tokens))
 	if !t.ordinal && !bare {
 		return reading[Date]{}
 	}
 	day := int(min(t.value, maxCount))
 	months, next, shifted := r.shift(i+1, "month")
-	if !shifted && r.at(i-1).is("the") {
-		months, _, shifted = r.shift(r.skipBack(i-1, "on")-2, "month")
-	}
 	if shifted && !r.at(next-2).is("the") {
 		return dayAt(i, next, r.today.monthEnd(months).withDay(day))
 	}
+	if months, _, ok := r.shift(r.skipBack(r.skipBack(i, "the"), "on")-2, "month"); ok { // "next month on the 15th"
+		return dayAt(i, next, r.today.monthEnd(months).withDay(day))
+	}
 	introduced := t.figure || r.at(i-1).is("the", "on", "by") || len(r.tokens) == 1
-	if !introduced || r.at(i+1).in("counted-thing") && !r.at(i+1).opens {
+	if !shifted && (!introduced || r.at(i+1).in("counted-thing") && !r.at(i+1).opens) {
 		return reading[Date]{}
 	}
 	d := r.today.withDay(day)

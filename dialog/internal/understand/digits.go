@@ -1,9 +1,13 @@
 package understand
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
+
+// maxFactorDigits is the length of the longest identity factor, a pincode.
+const maxFactorDigits = 6
 
 // runs returns each stretch of cardinal numbers said one after another, outside skip.
 func (ts tokens) runs(skip spans) spans {
@@ -28,34 +32,36 @@ func (u Utterance) Digits(n int) (string, Status) {
 	if digits, ok := ts.onlyDigits(); ok && len(digits) == n {
 		return digits, Found
 	}
-	var exact []reading[string]
-	longest := ""
+	var runs []reading[string]
 	for _, run := range ts.digitRuns(n) {
-		digits := ts[run.from:run.to].digits()
-		if n > 0 && len(digits) > n {
-			digits = ts[run.from:run.to].partOf(n)
-		}
-		if n == 0 && len(digits) > len(longest) && !ts.corrects(0, run.from) {
-			exact = nil
-		}
-		if len(digits) > len(longest) {
-			longest = digits
-		}
-		if len(digits) == n || n == 0 && len(digits) == len(longest) {
-			exact = append(exact, reading[string]{run, digits, Found})
-		}
+		runs = append(runs, reading[string]{run, ts[run.from:run.to].partOf(n), Found})
 	}
-	switch best := settle(ts, exact); {
+	if len(runs) == 0 {
+		return "", Absent
+	}
+	longest := slices.MaxFunc(runs, func(a, b reading[string]) int { return len(a.value) - len(b.value) }).value
+	size := cmp.Or(n, len(longest))
+	switch best := ts.chooseRun(slices.DeleteFunc(runs, func(r reading[string]) bool { return len(r.value) != size })); {
 	case best.status == Found:
 		return best.value, Found
 	case best.status == Ambiguous:
 		return "", Ambiguous
 	case len(longest) > n:
 		return "", Impossible
-	case longest != "":
-		return longest, Unfinished
 	}
-	return "", Absent
+	return longest, Unfinished
+}
+
+// chooseRun settles among runs of the right length. Of "0314 or 9431" it takes
+// the speaker's first guess, and only that, so one turn is never two tries.
+func (ts tokens) chooseRun(runs []reading[string]) reading[string] {
+	if len(runs) == 2 && ts.at(runs[0].to).is("or") && !ts.corrects(runs[0].to, runs[1].from) {
+		return runs[0]
+	}
+	if best := settle(ts, runs); best.status != Ambiguous {
+		return best
+	}
+	return settle(ts, prefer(runs, func(r reading[string]) bool { return phrases("code-label").endsAt(ts, r.from) }))
 }
 
 // digitRuns returns the runs that could answer a request for n digits.
@@ -67,29 +73,41 @@ func (ts tokens) digitRuns(n int) spans {
 		}
 	}
 	var accounts, others spans
-	for _, run := range ts.runs(skip) {
+	for _, run := range ts.splitLongFigures(ts.runs(skip)) {
 		switch {
-		case ts.denies(run.from):
+		case ts.denies(run.from) || phrases("card-label").endsAt(ts, run.from):
 		case phrases("account-label").endsAt(ts, run.from):
 			accounts = append(accounts, run)
 		default:
 			others = append(others, run)
 		}
 	}
-	if n == 0 && len(accounts) > 0 {
-		return accounts
-	}
-	if len(others) == 0 && n > 6 { // too long for an identity factor
+	if n == 0 && len(accounts) > 0 || n > maxFactorDigits && len(others) == 0 {
 		return accounts
 	}
 	return others
+}
+
+// splitLongFigures parts "4321 5550123456": no one groups a single number like that.
+func (ts tokens) splitLongFigures(runs spans) spans {
+	var parts spans
+	for _, run := range runs {
+		for i := run.from + 1; i < run.to; i++ {
+			a, b := len(ts[i-1].digits), len(ts[i].digits)
+			if ts[i].figure && min(a, b) >= 4 && max(a, b) >= 8 && !ts[i].attached() {
+				parts, run.from = append(parts, span{run.from, i}), i
+			}
+		}
+		parts = append(parts, run)
+	}
+	return parts
 }
 
 // partOf finds n digits in a longer run that plainly holds two things: a birth
 // date and a code, or a ZIP code and its four-digit extension. Otherwise it
 // returns the whole run.
 func (ts tokens) partOf(n int) string {
-	for cut := 1; cut < len(ts); cut++ {
+	for cut := 1; n > 0 && cut < len(ts) && len(ts) <= maxDateParts; cut++ {
 		head, tail := ts[:cut], ts[cut:]
 		switch {
 		case len(tail.digits()) == n && head.looksLikeBirthDate():

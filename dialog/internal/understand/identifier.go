@@ -51,7 +51,7 @@ func (ts tokens) identifiers() spans {
 		}
 	}
 	var ids spans
-	for _, run := range ts.runs(skip) {
+	for _, run := range ts.partIDsFromCodes(ts.runs(skip)) {
 		id := span{ts.prefixStart(run.from), run.to}
 		for t := ts.at(id.to); t.attached() && !t.number() || t.letter() && !t.opens && t.raw != "i"; t = ts.at(id.to) {
 			id.to++
@@ -68,22 +68,28 @@ func (ts tokens) identifiers() spans {
 // prefixedIDs returns the identifiers that start with letters, and so are no other kind of number.
 func (ts tokens) prefixedIDs() spans {
 	var ids spans
-	for _, run := range ts.runs(nil) {
+	for _, run := range ts.partIDsFromCodes(ts.runs(nil)) {
 		from := ts.prefixStart(run.from)
 		prefix := ts[from:run.from]
-		if len(prefix) == 0 || len(prefix) == 1 && !ts[run.from].attached() && !prefix[0].in("id-prefix") {
-			continue
+		if len(prefix) > 1 || len(prefix) == 1 && (ts[run.from].attached() || prefix[0].in("id-prefix")) {
+			ids = append(ids, span{from, run.to})
 		}
-		end := run.to
-		if ts[run.from].figure && len(ts[run.from].digits) > 2 { // "ACC1001 4321" is an ID and a code
-			end = run.from + 1
-			for end < run.to && ts[end].attached() {
-				end++
-			}
-		}
-		ids = append(ids, span{from, end})
 	}
 	return ids
+}
+
+// partIDsFromCodes cuts the run of "ACC1001 4321" after the figure that the letters lead into.
+func (ts tokens) partIDsFromCodes(runs spans) spans {
+	var parts spans
+	for _, run := range runs {
+		first, cut := ts[run.from], run.from+1
+		led := first.attached() && ts.prefixStart(run.from) < run.from || ts.at(run.from-1).in("id-prefix")
+		if led && first.figure && len(first.digits) > 3 && cut < run.to && !ts[cut].attached() {
+			parts, run.from = append(parts, span{run.from, cut}), cut
+		}
+		parts = append(parts, run)
+	}
+	return parts
 }
 
 // attached reports whether the token is written onto the one before it: "INV-2041".
@@ -97,10 +103,10 @@ func (ts tokens) prefixStart(i int) int {
 		switch {
 		case t.is("dash", "hyphen"):
 			continue
-		case t.number() || t.currency() != "" && !t.letter() || t.in("number-label") || len(t.raw) > 2*maxPrefix:
+		case t.number() || t.currency() != "" && !t.letter() || t.in("number-label") || t.month() > 0 || len(t.raw) > 2*maxPrefix:
 			return start
 		case t.letter() || t.in("alphabet") || t.in("id-prefix") || ts[j+1].attached() && t.raw != "":
-		case j == i-1 && len(t.raw) <= maxPrefix && t.raw != "" && !t.in("common") && t.month() == 0:
+		case j == i-1 && len(t.raw) <= maxPrefix && t.raw != "" && !t.everyday():
 		default:
 			return start
 		}

@@ -2,7 +2,6 @@ package understand
 
 import (
 	"slices"
-	"strings"
 	"unicode"
 	"unicode/utf8"
 )
@@ -23,28 +22,28 @@ func (u Utterance) Introduces() bool {
 // Name returns the words that are a name, as they were written, with spelled
 // letters joined. One word is returned as Unfinished. Ordinary talk is Absent.
 func (u Utterance) Name() (string, Status) {
+	u.tokens = u.tokens.withoutSpellingAids()
 	ts := u.tokens
 	leadIns := slices.Concat(phrases("name-label").find(ts), phrases("name-lead-in").find(ts))
-	var words []string
-	spelled, last := false, 0
+	var words nameParts
+	last := 0
 	for _, s := range u.nameRuns(leadIns) {
-		if !u.presentedAsName(s, leadIns) {
-			continue
-		}
 		if len(words) > 0 && ts.corrects(last, s.from) {
 			words = nil
 		}
-		run, wasSpelled := u.joinLetters(s)
-		for _, word := range run {
-			words = addNameWord(words, word, wasSpelled)
+		for _, word := range u.joinLetters(s) {
+			words = words.add(word)
 		}
-		spelled, last = spelled || wasSpelled, s.to
+		last = s.to
 	}
-	name := strings.Join(words, " ")
+	if len(words) == 3 && !words[0].spelled && words[1].spelled && words[2].repeated {
+		words = slices.Delete(words, 1, 2) // the first name again, misheard as it was spelled
+	}
+	name := words.join(" ")
 	switch {
 	case len(words) == 0 || len(words) > maxNameWords || utf8.RuneCountInString(name) < 2:
 		return "", Absent
-	case len(words) == 1 && (!spelled || len(name) < minSpelledFullName):
+	case len(words) == 1 && (!words[0].spelled || len(name) < minSpelledFullName):
 		return name, Unfinished
 	}
 	return name, Found
@@ -53,19 +52,21 @@ func (u Utterance) Name() (string, Status) {
 // minSpelledFullName is how many letters, spelled without a pause, pass for two names.
 const minSpelledFullName = 7
 
-// nameRuns returns each stretch of tokens that could be part of a name.
+// nameRuns returns each stretch of tokens that is offered as a name or part of one.
 func (u Utterance) nameRuns(leadIns spans) spans {
 	ts := u.tokens
 	if ts.mostlyLetters() {
-		start := 0
-		if labels := phrases("name-label").find(ts); len(labels) > 0 {
-			start = labels[0].to
-		}
+		start := ts.spellingStart(leadIns)
 		if rest := ts[start:]; len(rest.digits()) <= 1 && !phrases("spelling-label").in(rest) {
 			return spans{{start, len(ts)}}
 		}
 	}
 	facts := slices.Concat(ts.writtenDates(), ts.prefixedIDs(), leadIns)
+	for _, intent := range u.intents {
+		for _, s := range phrases(string(intent)).find(ts) {
+			facts = append(facts, ts.everydayWords(s)...)
+		}
+	}
 	var runs spans
 	for i := range ts {
 		if !u.nameWord(i, facts) {
@@ -77,7 +78,28 @@ func (u Utterance) nameRuns(leadIns spans) spans {
 			runs = append(runs, span{i, i + 1})
 		}
 	}
-	return runs
+	return slices.DeleteFunc(runs, func(s span) bool { return !u.presentedAsName(s, leadIns) })
+}
+
+func (ts tokens) everydayWords(s span) spans {
+	var words spans
+	for i := s.from; i < s.to; i++ {
+		if ts[i].everyday() {
+			words = append(words, span{i, i + 1})
+		}
+	}
+	return words
+}
+
+// spellingStart returns the index after any lead-in to a spelling.
+func (ts tokens) spellingStart(leadIns spans) int {
+	if ts.at(0).raw == "i" && ts.at(1).raw == "am" && !ts.at(2).opens {
+		return 1 // how recognisers write the letters A, M
+	}
+	if len(leadIns) > 0 && ts[:leadIns[0].from].only(span{}, "around-name") {
+		return leadIns[0].to
+	}
+	return 0
 }
 
 // mostlyLetters reports whether the utterance is a spelling. Recognisers run
@@ -103,28 +125,43 @@ func (u Utterance) nameWord(i int, facts spans) bool {
 	if !unicode.IsLetter(first) || t.number() || facts.hold(i) || t.in("title") || t.in("hesitation") {
 		return false
 	}
-	plain := func(j int) bool {
+	beside := func(j int) bool {
 		o := ts.at(j)
-		return o.text != "" && !o.number() && !o.everyday() && !facts.hold(j) && !ts[max(i, j)].opens
+		if o.text == "" || o.number() || facts.hold(j) || ts[max(i, j)].opens {
+			return false
+		}
+		return !o.everyday() || t.capital && o.capital && !o.in("function-word")
 	}
 	switch {
 	case t.letter():
-		return !t.is("i", "a", "you", "are", "okay") || ts.at(i-1).letter() || ts.at(i+1).letter() || plain(i-1) && plain(i+1)
+		return !t.is("i", "a", "you", "are", "okay") || ts.at(i-1).letter() || ts.at(i+1).letter() || beside(i-1) && beside(i+1)
+	case !t.everyday():
+		return true
+	case t.in("function-word") && !t.capital && len(ts) > 2: // "an", "do"
+		return ts.labelledName(i) && t.in("also-a-name")
 	case t.in("also-a-name"): // "Will", "Bill", "Young"
-		both := ts.at(i-1).in("also-a-name") || ts.at(i+1).in("also-a-name")
-		return plain(i-1) || plain(i+1) || both && u.capitalised(i) || ts.at(i-2).is("name") && ts.at(i-1).is("is")
+		return beside(i-1) || beside(i+1) || ts.labelledName(i) || ts.pairOfNameWords()
 	}
-	return !t.everyday()
+	// Many other surnames are words: Hunt, Frost, Waters.
+	return !t.in("function-word") && (ts.labelledName(i) || (beside(i-1) || beside(i+1)) && (t.capital || !t.in("common")))
+}
+
+// labelledName reports whether token i is one of the two words after "name is".
+func (ts tokens) labelledName(i int) bool {
+	if before := ts.at(i - 1); before.in("also-a-name") || !before.in("function-word") {
+		i--
+	}
+	return ts.at(i-2).is("name") && ts.at(i-1).is("is")
+}
+
+// pairOfNameWords reports whether the utterance is a name such as "mark young", made of two everyday words.
+func (ts tokens) pairOfNameWords() bool {
+	return len(ts) == 2 && ts[0].in("given-name") && ts[1].in("also-a-name") && !ts[1].is("do", "call", "wait", "tell", "read", "no")
 }
 
 // everyday reports whether the token is a word of ordinary talk.
 func (t token) everyday() bool {
 	return t.in("common") || t.in("also-a-name") || t.weekday() > 0 || t.currency() != "" || lexicon().spoken[t.text]
-}
-
-func (u Utterance) capitalised(i int) bool {
-	first, _ := utf8.DecodeRuneInString(u.text[u.tokens[i].start:])
-	return unicode.IsUpper(first)
 }
 
 // presentedAsName reports whether a run is offered as a name: introduced, or
@@ -143,60 +180,5 @@ func (u Utterance) presentedAsName(s span, leadIns spans) bool {
 	}
 	starts := ts.at(from).opens || ts.at(from-1).number()
 	ends := to == len(ts) || ts[to].opens || ts[to].number() || ts[to].in("after-name") || ts.monthAt(to) || ts.at(to+1).number()
-	return starts && ends && !ts[s.to-1].asks || starts && ends && s.to-s.from > 1
-}
-
-// joinLetters returns the words of a run, with each stretch of spelled letters as one.
-func (u Utterance) joinLetters(s span) (words []string, spelled bool) {
-	ts := u.tokens
-	spelling := ts[s.from:s.to].mostlyLetters()
-	joins := false
-	for i := s.from; i < s.to; i++ {
-		t := ts[i]
-		if t.raw == "" || t.number() || t.is("space") || t.in("hesitation") && (!spelling || t.is("uh", "um")) {
-			joins = joins && !t.is("space")
-			continue
-		}
-		word := u.text[t.start:t.end]
-		piece := t.letter() && (i > s.from && ts[i-1].letter() || i+1 < s.to && ts[i+1].letter()) || spelling && len(t.raw) <= 3
-		pause := t.opens && i > s.from+1 && ts[i-1].gap != t.gap || t.gap == " " && ts.at(i-1).gap == "-" && ts.at(i+1).gap == "-"
-		switch n := len(words) - 1; {
-		case n >= 0 && piece && joins && !pause:
-			words[n], spelled = words[n]+word, true
-		case n >= 0 && t.gap == "-":
-			words[n] += "-" + word
-		default:
-			words = append(words, word)
-		}
-		joins = piece
-	}
-	return words, spelled
-}
-
-// addNameWord appends a word unless it repeats what was said. A spelling
-// replaces the word that it spells: "Jon Smith, S M Y T H".
-func addNameWord(words []string, word string, spelled bool) []string {
-	if len(words) >= 2 && strings.EqualFold(strings.Join(words, ""), word) {
-		return words
-	}
-	for i, said := range words {
-		same := strings.EqualFold(said, word)
-		if same && (len(words) > 1 || spelled) || spelled && len(word) > 2 && resembles(fold(said), fold(word)) {
-			words[i] = word
-			return words
-		}
-	}
-	return append(words, word)
-}
-
-// resembles reports whether two words differ only in a short stretch.
-func resembles(a, b string) bool {
-	head, tail, shorter := 0, 0, min(len(a), len(b))
-	for head < shorter && a[head] == b[head] {
-		head++
-	}
-	for tail < shorter-head && a[len(a)-1-tail] == b[len(b)-1-tail] {
-		tail++
-	}
-	return head+tail >= 3 && max(len(a), len(b))-head-tail <= 2
+	return starts && ends && (s.to-s.from > 1 || !ts[s.from].asks)
 }

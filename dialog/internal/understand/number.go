@@ -98,9 +98,12 @@ func (ts tokens) readFigure(i int, digits string) (token, int) {
 // readScaled reads a number in words whose scales ("hundred", "lakh") are all under limit.
 func (ts tokens) readScaled(i int, limit int64) (value int64, next int) {
 	value, next = ts.readSmall(i)
-	if next == i && ts.at(i).is("a") && ts.at(i+1).scale() > 0 {
+	switch {
+	case next > i && ts.afterPoint(i):
+		return value, next
+	case ts.at(i).is("a") && (ts.at(i+1).scale() > 0 || ts.at(i+1).is("dollar", "buck") && limit == huge):
 		value, next = 1, i+1
-	} else if next == i && ts.at(i).is("hundred", "thousand") && limit == huge && !ts.at(i-1).countsScale() {
+	case ts.at(i).is("hundred", "thousand") && limit == huge && !ts.at(i-1).countsScale():
 		value = 1
 	}
 	for last := int64(1); value > 0; {
@@ -120,7 +123,14 @@ func (ts tokens) readScaled(i int, limit int64) (value int64, next int) {
 
 // countsScale reports whether a following "thousand" multiplies this token: "2 thousand", "half thousand".
 func (t token) countsScale() bool {
-	return t.is("half", "couple", "few", "several") || t.text != "" && t.text[0] >= '0' && t.text[0] <= '9'
+	_, isDigit := t.loneDigit()
+	return isDigit && !t.is("oh") || t.is("half", "couple", "few", "several") || atoi(t.text) > 0
+}
+
+// afterPoint reports whether token i is in the decimals of "two point two five lakh".
+func (ts tokens) afterPoint(i int) bool {
+	_, isDigit := ts.at(i - 1).loneDigit()
+	return ts.at(i-1).is("point") || isDigit && ts.at(i-2).is("point")
 }
 
 // continues reports whether token i can carry on the number before it.
@@ -132,6 +142,11 @@ func (ts tokens) continues(i int) bool {
 // them, unlike the last words of "two hundred three hundred" or "a hundred and fifty cents".
 func (ts tokens) joinsRest(start, end int, scale int64) bool {
 	cents := ts[start].is("and") && ts.at(end).in("cent")
+	_, digitFollows := ts.at(end).loneDigit()
+	_, isDigit := ts[start].loneDigit()
+	if isDigit && digitFollows { // a phone number: "eight hundred five five five"
+		return false
+	}
 	return !cents && ts.at(end).scale() != scale && (!ts[start].opens || scale >= 1000)
 }
 
@@ -155,6 +170,9 @@ func (ts tokens) readSmall(i int) (value int64, next int) {
 // zeroOhs reads "oh" as zero beside a number, unless punctuation marks it as an exclamation.
 func zeroOhs(ts tokens) tokens {
 	for i := 0; i < len(ts); i++ {
+		if ts.misheardOh(i) {
+			ts[i] = ts[i].withDigits("0")
+		}
 		end := ts.skip(i, "oh", "o")
 		if end == i {
 			continue
@@ -168,4 +186,10 @@ func zeroOhs(ts tokens) tokens {
 		i = end
 	}
 	return ts
+}
+
+// misheardOh reports whether token i is the "oh" of a date, written as "or": "28 or 5 2003".
+func (ts tokens) misheardOh(i int) bool {
+	return ts[i].is("or") && ts.at(i-1).dayOfMonth() && !ts.at(i-2).number() && ts.at(i-2).month() == 0 &&
+		ts.at(i+1).loneCardinal() && len(ts.at(i+2).digits) == 4
 }

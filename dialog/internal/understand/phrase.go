@@ -6,8 +6,22 @@ import (
 	"strings"
 )
 
-// anyNumber is the word that stands for any number in a pattern.
-const anyNumber = "#"
+// Words that stand for a kind of token in a pattern.
+const (
+	anyNumber = "#"
+	anyName   = "~" // a capitalised word that the data does not know
+)
+
+// wildcard returns the word that stands for the token's kind, if any does.
+func (t token) wildcard() string {
+	switch {
+	case t.number():
+		return anyNumber
+	case t.capital && !t.everyday():
+		return anyName
+	}
+	return ""
+}
 
 // choice is a set of alternatives: each first word, with what may follow it.
 type choice map[string][][]string
@@ -86,7 +100,7 @@ func (p *pattern) matchFrom(ts tokens, n, i, free int) int {
 	if i >= len(ts) || i != free && ts.breaks(i) {
 		return end
 	}
-	if ts[i].number() && s.choice[anyNumber] != nil {
+	if (s.choice[anyNumber] != nil || s.choice[anyName] != nil) && s.choice[ts[i].wildcard()] != nil {
 		end = max(end, p.matchFrom(ts, n+1, i+1, free))
 	}
 	for _, rest := range s.choice[ts[i].text] {
@@ -136,7 +150,7 @@ func (ts tokens) atEdge(i, direction int, ofClause bool) bool {
 		if ofClause && (ts[max(j, j-direction)].opens || ts[j].in("conjunction")) {
 			return true
 		}
-		if !ts[j].in("padding") {
+		if !ts[j].in("padding") || (j-i)*direction > longGap {
 			return false
 		}
 	}
@@ -165,8 +179,8 @@ func (set *phraseSet) find(ts tokens) spans {
 	var found, excepted spans
 	for i, t := range ts {
 		patterns := set.byFirst[t.text]
-		if t.number() {
-			patterns = slices.Concat(patterns, set.byFirst[anyNumber])
+		if set.byFirst[anyNumber] != nil || set.byFirst[anyName] != nil {
+			patterns = slices.Concat(patterns, set.byFirst[t.wildcard()])
 		}
 		for _, p := range patterns {
 			switch end := p.match(ts, i); {
@@ -196,7 +210,7 @@ func (set *phraseSet) endsAt(ts tokens, i int) bool {
 func (ts tokens) negated(i int) bool {
 	for j := i - 1; j >= 0 && !ts[j+1].opens && !ts[j+1].in("subject"); j-- {
 		if ts[j].is("no") { // also an answer, said without a pause: "no stop calling"
-			return j == i-1 && ts[i].in("deniable-noun") || ts[j+1].is("need")
+			return j == i-1 && ts[i].in("deniable-noun") || ts[j+1].is("need", "longer")
 		}
 		if ts[j].in("negation") {
 			return true

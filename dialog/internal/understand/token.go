@@ -16,6 +16,7 @@ type token struct {
 	start, end int    // bytes of the original; the words of one contraction share them
 	gap        string // the spaces and punctuation before it
 	opens      bool   // first of a clause
+	capital    bool   // written with a capital and then small letters
 	asks       bool   // followed by a question mark
 
 	digits  string // a number's digits, leading zeros kept; empty for any other token
@@ -50,6 +51,15 @@ func (ts tokens) skip(i int, words ...string) int {
 		i++
 	}
 	return i
+}
+
+// clauseEnd returns the index after the clause that holds token i.
+func (ts tokens) clauseEnd(i int) int {
+	end := i + 1
+	for end < len(ts) && !ts[end].opens {
+		end++
+	}
+	return end
 }
 
 // only reports whether every token outside s belongs to a class.
@@ -110,14 +120,26 @@ func apostrophe(r rune) bool   { return r == '\'' || r == '’' || r == '‘' ||
 
 // appendChunk adds the tokens of text[start:end]; the previous chunk ended at last.
 func (ts tokens) appendChunk(text string, last, start, end int) tokens {
+	for { // "ACC1001" is two words, but "14th" and "2day" are one
+		chunk := text[start:end]
+		cut := digitBoundary(chunk)
+		if cut == 0 || len(chunk) <= maxMixedWord && (isOrdinalFigure(fold(chunk)) || lexicon().spellings[fold(chunk)] != nil) {
+			return ts.appendWord(text, last, start, end)
+		}
+		ts = ts.appendWord(text, last, start, start+cut)
+		last, start = start+cut, start+cut
+	}
+}
+
+// maxMixedWord is the length of the longest word that mixes letters and digits.
+const maxMixedWord = 8
+
+func (ts tokens) appendWord(text string, last, start, end int) tokens {
 	word, gap := fold(text[start:end]), text[last:start]
 	t := token{raw: strings.ReplaceAll(word, "'", ""), start: start, end: end, gap: gap}
+	first, _ := utf8.DecodeRuneInString(text[start:])
 	t.opens = len(ts) == 0 || endsClause(gap)
-	if lexicon().spellings[word] == nil {
-		if cut := digitBoundary(text[start:end]); cut > 0 && !isOrdinalFigure(word) {
-			return ts.appendChunk(text, last, start, start+cut).appendChunk(text, start+cut, start+cut, end)
-		}
-	}
+	t.capital = unicode.IsUpper(first) && strings.ContainsFunc(text[start:end], unicode.IsLower)
 	for _, t.text = range expand(word) {
 		ts = append(ts, t)
 		t.gap, t.opens, t.raw = "", false, ""
@@ -170,6 +192,9 @@ func expand(word string) []string {
 	}
 	if stem, ending, ok := strings.Cut(word, "'"); ok && lexicon().spellings["'"+ending] != nil {
 		return append([]string{stem}, lexicon().spellings["'"+ending]...)
+	}
+	if digit, ok := strings.CutPrefix(word, "o'"); ok && lexicon().value("cardinal", digit) > 0 {
+		return []string{"oh", digit}
 	}
 	return []string{bare}
 }
