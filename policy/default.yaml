@@ -1,0 +1,75 @@
+# Settleline's rules and limits, at their defaults. A policy file needs only the lines that differ.
+version: 1
+
+# us-creditor, us-agency, business-invoices or india. A profile changes some of the defaults below.
+profile: us-creditor
+
+# Where the business is: US or IN. An account in another region's currency follows that region.
+region: US
+
+identity:
+  tries: 3             # failed verifications before a lock-out
+  lockout: 24h
+  guesses: 5           # unknown account IDs from one number in a day
+  text_lapse: 30m      # an idle text thread must verify again after this
+  thread_life: 168h    # and starts afresh after this
+  text_names: plain    # exact, plain or sound-alike
+  voice_names: sound-alike
+
+regions:
+  US:
+    currency: USD
+    time_zone: America/New_York  # for borrowers whose own zone is unknown
+    day_first: false
+    factors: [postal_code, dob, last4]  # asked for in this order; any one verifies
+    postal_name: ZIP code
+    postal_digits: 5
+    last4_name: Social Security number
+    helpline: "988"
+  IN:
+    currency: INR
+    time_zone: Asia/Kolkata
+    day_first: true
+    factors: [dob, last4, postal_code]
+    postal_name: pincode
+    postal_digits: 6
+    last4_name: Aadhaar number
+    helpline: "14416"
+
+offers:
+  open_with: balance        # or instalment
+  partial_payments: true
+  pay_zero_balance: false   # true lets a borrower who owes nothing pay in advance, up to max_payment
+  min_payment: 0.50         # the payment processor's minimum
+  max_payment: 999999.99
+  floor_percent: 5          # of the balance; anything less goes to a person
+  due_now_percent: 10       # a plan's first payment
+  cycle_days: 30            # the longest gap between instalments
+  max_instalments: 12       # today's included; under 2 turns plans off
+  promise_days: 30          # how far ahead a payment may be promised; 0 turns promises off
+  grace_days: 3             # before a missed date counts as broken
+  max_discount_percent: 0   # above 0 allows settlements
+
+# Offers for single accounts, over those above: {ACC1001: {max_discount_percent: 15}}
+accounts: {}
+
+links:
+  per_day: 3
+  life: 168h
+
+contact:
+  countries: [US]  # calls and texts go nowhere else
+
+staff:
+  transfer_number: ""  # with none, whoever asks for a person gets a callback
+  contact_name: ""     # the person a voicemail asks for; an agency with none leaves no voicemail
+  time_zone: America/New_York
+  days: [Mon, Tue, Wed, Thu, Fri]
+  opens: "09:00"
+  closes: "17:00"
+
+# Your own answers. A question matches when a borrower says all the words of one of its "ask" phrases.
+#  - ask: [cut off, disconnected]
+#    answer: We never cut anyone off without 30 days' written notice.
+#    public: false  # true answers it before verification too
+questions: []
