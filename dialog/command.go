@@ -1,0 +1,61 @@
+package dialog
+
+import (
+	"slices"
+	"time"
+
+	"github.com/settleline/settleline/dialog/internal/understand"
+	"github.com/settleline/settleline/policy"
+)
+
+// command is everything that one input asks for. The step trusts none of it:
+// any command may arrive in any phase.
+type command struct {
+	Kind        InputKind
+	Interrupted bool
+	Attachment  bool
+	Intents     []understand.Intent
+	Yes, No     bool
+
+	// Card marks a card number or a part of one. Nothing else is read from such an input.
+	Card bool
+	// Stray counts digits that may be a part of one.
+	Stray int
+
+	References []string
+	Phone      string
+	// PhoneOnFile asks for the link to go to the number in our records.
+	PhoneOnFile bool
+	Name        string
+	Answers     []policy.Answer
+
+	Amount *understand.Amount
+	Day    time.Time
+	Hour   int
+	Plan   policy.PlanWish
+	// Choice is a position in a list, from 1; -1 is the last.
+	Choice int
+
+	// Question is the operator's question that was asked.
+	Question *policy.Question
+	Reason   string
+	// Words are kept only to pick an account by its description.
+	Words []string
+	// Fault is the line that explains why an answer cannot be used.
+	Fault string
+}
+
+func (c command) has(intents ...understand.Intent) bool {
+	return slices.ContainsFunc(intents, func(i understand.Intent) bool { return slices.Contains(c.Intents, i) })
+}
+
+// offersProof reports whether the command says anything of who is speaking.
+func (c command) offersProof() bool {
+	return c.Name != "" || len(c.Answers) > 0 || len(c.References) > 0 || c.Phone != ""
+}
+
+// wishesToPay reports whether the command says anything of a payment.
+func (c command) wishesToPay() bool {
+	return c.Amount != nil || c.Plan != policy.PlanWish{} ||
+		c.has(understand.Pay, understand.PayByCard, understand.Plan, understand.Settle, understand.Promise, understand.ResendLink)
+}

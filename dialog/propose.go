@@ -1,0 +1,262 @@
+package dialog
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/settleline/settleline/internal/wording"
+	"github.com/settleline/settleline/policy"
+)
+
+// propose puts the wish to policy and reads back what it allows. It reports
+// false if the wish was refused, which leaves the amount to be asked again.
+func (t *turn) propose(a *Account) bool {
+	t.Proposal = nil
+	if t.askForMissingTerms(a) {
+		return true
+	}
+	p, refusal := t.judge(a)
+	if refusal != nil {
+		t.refuse(a, p, refusal)
+		// A settlement or a plan that asks too much is answered with the one that is allowed.
+		if refusal.Reason != policy.OverDiscount && refusal.Reason != policy.PlanTooLong {
+			return t.abandon(refusal.Reason == policy.TooLate && !t.lastPromiseDay(a).Before(t.today.AddDate(0, 0, 1)))
+		}
+		t.Wish = wish{Kind: t.Wish.Kind}
+		if p, refusal = t.judge(a); refusal != nil {
+			return t.abandon(false)
+		}
+	} else {
+		t.accepted = t.offered
+	}
+	if p.Kind != offerPromise && a.LinksToday >= t.policy.Links.PerDay {
+		t.say("too_many_links")
+		t.Phase, t.Wish = phaseDone, wish{}
+		return false
+	}
+	if p.Kind != offerPromise && p.To == "" {
+		t.askDestination()
+		return true
+	}
+	t.Proposal = &p
+	t.readBack(a, p)
+	return true
+}
+
+func (t *turn) askForMissingTerms(a *Account) bool {
+	switch amount := t.Wish.Amount; {
+	case amount != nil && amount.Currency != "" && amount.Currency != a.Balance.Currency:
+		t.say("wrong_currency", "currency", a.Balance.Currency)
+		t.Wish = wish{}
+		t.pose(phaseAmount, "ask_other_amount")
+	case amount != nil && amount.Alternative != 0:
+		first, second := a.Balance, a.Balance
+		first.Minor, second.Minor = amount.Minor, amount.Alternative
+		t.pose(phaseAmount, "ask_which_amount", "first", t.money(first), "second", t.money(second))
+	case t.Wish.Kind == offerPromise && !t.Wish.Day.After(t.today):
+		t.pose(phaseDay, "ask_day")
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *turn) abandon(askAnotherDay bool) bool {
+	if askAnotherDay {
+		t.Wish.Day = time.Time{}
+		t.pose(phaseDay, "ask_day")
+		return true
+	}
+	t.Phase, t.Wish, t.Declined = phaseAmount, wish{}, true
+	return false
+}
+
+// judge returns the proposal that the wish stands for, and why policy refuses it if it does.
+func (t *turn) judge(a *Account) (proposal, *policy.Refusal) {
+	w, offers := t.Wish, t.policy.OffersFor(a.ID)
+	p := proposal{Kind: w.Kind, To: t.linkAddress()}
+	p.Amount, _ = t.suggestion(a)
+	if w.Kind == offerResend {
+		p.Kind = offerPayment
+		if a.Link != nil && !a.Link.Paid {
+			p.Amount = a.Link.Amount
+			if a.Link.Settles {
+				p.Kind = offerSettlement
+			}
+		}
+	}
+	if w.Kind == offerSettlement {
+		p.Amount = offers.LeastSettlement(a.Balance)
+	}
+	if w.Amount != nil {
+		p.Amount.Minor = w.Amount.Minor
+		if share := w.Amount.Share; share.Den > 0 {
+			p.Amount.Minor = (a.Balance.Minor*int64(share.Num) + int64(share.Den) - 1) / int64(share.Den)
+		}
+	}
+
+	switch p.Kind {
+	case offerPromise:
+		p.Day, p.To = w.Day.Format(time.DateOnly), ""
+		return p, offers.Promise(a.Balance, p.Amount, t.promisedSince(a), t.date(w.Day))
+	case offerSettlement:
+		return p, offers.Settlement(a.Balance, p.Amount)
+	case offerPlan:
+		if w.Amount != nil {
+			w.Plan.EachMinor = p.Amount.Minor
+		}
+		plan, refusal := t.plan(a, w.Plan)
+		if refusal == nil {
+			p.Plan, p.Amount = plan, plan.Today
+		}
+		return p, refusal
+	}
+	p.Kind = offerPayment
+	return p, offers.Payment(a.Balance, p.Amount)
+}
+
+// plan refuses a second plan, which on a smaller balance would be an easier one.
+func (t *turn) plan(a *Account, w policy.PlanWish) (policy.Plan, *policy.Refusal) {
+	if a.PlanSpent || a.Balance.Minor <= 0 {
+		return policy.Plan{}, &policy.Refusal{Reason: policy.NoPlan}
+	}
+	return t.policy.OffersFor(a.ID).Plan(a.Balance, w)
+}
+
+func (t *turn) promisedSince(a *Account) time.Time {
+	if a.PromisedSince.IsZero() {
+		return t.today
+	}
+	return midnight(a.PromisedSince.In(t.today.Location()))
+}
+
+func (t *turn) lastPromiseDay(a *Account) time.Time {
+	return t.policy.OffersFor(a.ID).LastPromiseDay(t.promisedSince(a))
+}
+
+func (t *turn) refuse(a *Account, p proposal, r *policy.Refusal) {
+	if r.Reason == policy.OverBalance || r.Reason == policy.OverMaximum {
+		p.Amount = policy.Money{} // a number that large may be a part of a card's
+	}
+	t.record(Event{Kind: OfferRefused, Detail: string(r.Reason), Amount: p.Amount})
+	if r.Limit.Minor > 0 {
+		t.record(Event{Kind: LimitApplied, Detail: string(r.Reason), Amount: r.Limit})
+	}
+	switch last := t.lastPromiseDay(a); r.Reason {
+	case policy.TooLate:
+		if last.After(t.today) {
+			t.say("refused_too_late", "date", t.day(last))
+			return
+		}
+		t.say("refused_no_promise")
+		t.Aside = asidePerson
+	case policy.UnderFloor, policy.NoPlan, policy.NoPromise:
+		t.say("refused_" + string(r.Reason))
+		t.Aside = asidePerson
+	case policy.NothingOwed, policy.NotPositive, policy.NoSettlement, policy.PlanTooLong:
+		t.say("refused_" + string(r.Reason))
+	default:
+		t.say("refused_"+string(r.Reason), "limit", t.money(r.Limit))
+	}
+}
+
+// linkAddress returns where a link can go: by text if it may, else by email, else nowhere yet.
+func (t *turn) linkAddress() string {
+	switch number := cmp.Or(t.SendTo, t.Party); {
+	case t.Wish.Elsewhere:
+		return ""
+	case number != "" && t.destination.Textable:
+		return number
+	case t.SendTo == "" && t.Party != "":
+		return t.borrower.Email
+	}
+	return ""
+}
+
+func (t *turn) askDestination() {
+	switch {
+	case t.Wish.Elsewhere || cmp.Or(t.SendTo, t.Party) == "":
+	case t.destination.TextsStopped:
+		t.say("texts_stopped")
+	default:
+		t.say("cannot_text")
+	}
+	t.SendTo, t.Wish.Elsewhere = "", true
+	t.pose(phaseDestination, "ask_destination")
+}
+
+func (t *turn) readBack(a *Account, p proposal) {
+	l := line{Key: "read_" + string(p.Kind), MustHear: true, Vars: wording.Vars{
+		"amount": t.money(p.Amount), "balance": t.money(a.Balance), "destination": t.describe(p.To),
+	}}
+	switch plan := p.Plan; p.Kind {
+	case offerPromise:
+		l.Vars["date"] = t.day(t.Wish.Day)
+	case offerPlan:
+		l.Vars["count"], l.Vars["days"] = strconv.Itoa(plan.Later), strconv.Itoa(plan.CycleDays)
+		l.Vars["each"], l.Vars["last"] = t.money(plan.Each), t.money(plan.Last)
+		if plan.Later == 1 {
+			l.Key = "read_plan_of_two"
+		} else if plan.Last != plan.Each {
+			l.Key = "read_plan_uneven"
+		}
+	}
+	t.record(Event{Kind: ReadBack, Detail: string(p.Kind), Amount: p.Amount})
+	t.question = []line{l}
+	if len(t.lines) == 0 && t.onCall() {
+		t.question = []line{{Key: "all_right"}, l} // cached audio, to play while the rest is made
+	}
+	t.pose(phaseConfirm, "ask_confirm")
+}
+
+func (t *turn) describe(address string) string {
+	if _, domain, ok := strings.Cut(address, "@"); ok {
+		return t.phrase("your_email", wording.Vars{"domain": domain})
+	}
+	last4, whole := address[max(0, len(address)-4):], wording.WrittenPhone(address)
+	if t.onCall() {
+		last4, whole = wording.SpokenDigits(last4), wording.SpokenPhone(address)
+	}
+	if address == t.Party {
+		return t.phrase("this_number", wording.Vars{"digits": last4})
+	}
+	return whole
+}
+
+// confirm takes a yes. It counts only for a read-back that was heard, and that
+// policy would still give word for word.
+func (t *turn) confirm(a *Account, readBack *proposal, c command) bool {
+	if readBack == nil || t.Wish.Kind == "" || t.Wish.Amount != nil && t.Wish.Amount.Alternative != 0 {
+		return false
+	}
+	p, refusal := t.judge(a)
+	capped := p.Kind != offerPromise && a.LinksToday >= t.policy.Links.PerDay
+	switch {
+	case refusal != nil || p != *readBack || capped || t.policy.BarsPayment(t.holds(a)):
+		return true // the next question says what has changed
+	case c.Interrupted:
+		t.say("hear_it_out")
+		return true
+	}
+
+	t.accepted = t.offered
+	switch p.Kind {
+	case offerPromise:
+		t.record(Event{Kind: PromiseAgreed, Amount: p.Amount, At: t.date(t.Wish.Day)})
+		t.say("promise_made")
+	case offerPlan:
+		t.record(Event{Kind: PlanAgreed, Amount: a.Balance, Plan: p.Plan, At: t.today, To: p.To})
+		fallthrough
+	default:
+		t.record(Event{Kind: LinkAgreed, Detail: string(p.Kind), Amount: p.Amount, To: p.To})
+		t.lines = append(t.lines, line{Key: "link_sent", Vars: wording.Vars{"amount": t.money(p.Amount)}, Common: t.onCall()})
+	}
+	t.Outcome = map[offerKind]string{offerPayment: "link_sent", offerPromise: "promise", offerPlan: "plan", offerSettlement: "settlement"}[p.Kind]
+	t.Agreed = fmt.Sprintf("Agreed a %s, with %s due %s.", p.Kind, t.money(p.Amount), cmp.Or(p.Day, "now"))
+	t.Phase, t.Wish, t.Proposal, t.Declined = phaseDone, wish{}, nil, false
+	t.Settled, t.Watching = append(t.Settled, a.ID), t.onCall() && p.Kind != offerPromise && len(t.unsettled()) == 0
+	return true
+}
