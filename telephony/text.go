@@ -25,6 +25,9 @@ func (s *Server) text(ctx context.Context, req request) ([]twiml.Verb, error) {
 	return []twiml.Verb{twiml.Message{Body: answer}}, nil
 }
 
+// KeywordOf returns the keyword that a text's body is, or "" if it is none.
+func KeywordOf(body string) Keyword { return keyword(body, "") }
+
 // keyword matches the body as well as optOutType, which Twilio sends only for
 // a Messaging Service with Advanced Opt-Out.
 func keyword(body, optOutType string) Keyword {

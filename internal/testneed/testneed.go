@@ -26,7 +26,7 @@ func Missing(t testing.TB, what string) {
 func Speech(t testing.TB) {
 	t.Helper()
 	if !All() {
-		t.Skip("needs the local speech models (about 650 MB); set SETTLELINE_TEST_ALL=1 to allow the download")
+		t.Skip("needs the local speech models (about 600 MB); set SETTLELINE_TEST_ALL=1 to allow the download")
 	}
 }
 
