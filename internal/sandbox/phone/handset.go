@@ -99,6 +99,7 @@ func (h *handset) obey(ctx context.Context, cmd command) (err error) {
 
 func (h *handset) watchThread(ctx context.Context) {
 	for seen := 0; ; {
+		h.sendBalance(ctx)
 		thread, err := h.phone.WaitThread(ctx, seen+1)
 		if err != nil {
 			return
@@ -109,6 +110,16 @@ func (h *handset) watchThread(ctx context.Context) {
 		}
 		h.send(event{Kind: "texts", Lines: lines})
 		seen = len(thread)
+	}
+}
+
+func (h *handset) sendBalance(ctx context.Context) {
+	if h.cfg.Balance == nil {
+		return
+	}
+	balance, err := h.cfg.Balance(ctx, h.borrower)
+	if h.complain(err); err == nil {
+		h.send(event{Kind: "balance", Text: balance})
 	}
 }
 

@@ -32,6 +32,8 @@ type Config struct {
 	CallMe, TextMe func(context.Context, Borrower) error
 	// Transcript returns a call so far, to caption a stream.
 	Transcript func(ctx context.Context, callSID string) ([]Line, error)
+	// Balance returns what a borrower owes now. It is asked after each text, since a receipt follows each payment.
+	Balance func(context.Context, Borrower) (string, error)
 }
 
 // Borrower is someone whose part the user can play.

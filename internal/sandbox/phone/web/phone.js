@@ -31,6 +31,16 @@ function showFacts(list, facts) {
     [element("dt", { textContent: label }), element("dd", { textContent: value })]));
 }
 
+function showBorrower(balance) {
+  const borrower = setup.borrowers[$("borrower").selectedIndex];
+  showFacts($("answers"), [
+    { label: "Phone", value: borrower.phone },
+    { label: "Account", value: borrower.accountID },
+    { label: "Owes", value: balance },
+    ...(borrower.answers ?? []),
+  ]);
+}
+
 function bubble({ from, text }) {
   const p = element("p", { className: from });
   const parts = from === "agent" ? text.split(/(https?:\/\/\S*[^\s.,])/) : [text];
@@ -86,6 +96,7 @@ const handlers = {
   caption: ({ lines }) => addLines($("captions"), lines),
   transcript: showTranscript,
   texts: ({ lines }) => addLines($("thread"), lines),
+  balance: ({ text }) => showBorrower(text),
   error: ({ text }) => complain(text),
 };
 
@@ -96,13 +107,7 @@ function receive({ data }) {
 }
 
 function become(index) {
-  const borrower = setup.borrowers[index];
-  showFacts($("answers"), [
-    { label: "Phone", value: borrower.phone },
-    { label: "Account", value: borrower.accountID },
-    { label: "Owes", value: borrower.balance },
-    ...(borrower.answers ?? []),
-  ]);
+  showBorrower(setup.borrowers[index].balance);
   $("captions").replaceChildren();
   $("thread").replaceChildren();
   complain("");
