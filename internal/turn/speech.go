@@ -111,7 +111,7 @@ func (m *Machine) isMeant(u *utterance, text string) bool {
 	switch {
 	case only(words, isFiller):
 		return false
-	case u.early && only(words, isAcknowledgement):
+	case u.early && only(split(agreement.ReplaceAllString(text, " ")), isAcknowledgement):
 		return false
 	default:
 		return !u.overlaps || !quotes(words, m.prompt.Parts)

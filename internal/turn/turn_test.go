@@ -116,6 +116,20 @@ func TestSoundsThatAreNoAnswerResumeThePrompt(t *testing.T) {
 	}
 }
 
+func TestTheTailOfAYesDoesNotAnswerTheNextPrompt(t *testing.T) {
+	for tail, want := range map[string]string{
+		"That's right.": "speak 0", "that is correct": "speak 0", "please": "speak 0", "Sounds good, go ahead.": "speak 0",
+		"That's not right.": `speech "That's not right." heard=false`, "please stop": `speech "please stop" heard=false`,
+	} {
+		l := newLine(t)
+		l.begin(readBack())
+		l.quiet(100 * ms)
+		l.say(500*ms, tail)
+		l.quiet(time.Second)
+		l.want("clear", want)
+	}
+}
+
 func TestResumingSkipsWhatWasHeard(t *testing.T) {
 	l := newLine(t)
 	l.begin(readBack())

@@ -10,6 +10,9 @@ import (
 // Recognisers write sounds as [cough], (laughs) or *sigh*. Digits in brackets are an area code.
 var soundNote = regexp.MustCompile(`\[[^\]0-9]*\]|\([^)0-9]*\)|\*[^*0-9]*\*`)
 
+// agreement is what often follows "Yes," after a pause, and so falls on the next prompt.
+var agreement = regexp.MustCompile(`(?i)\b(((that|it)(['’]s| is)|sounds) (right|correct|fine|good|great|ok|okay)|correct|go ahead|please( do)?)\b`)
+
 // minQuote is the fewest words that are taken for an echo of the prompt.
 const minQuote = 3
 
