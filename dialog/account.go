@@ -87,7 +87,7 @@ func (t *turn) switchTo(id string) {
 	if t.Account != "" {
 		t.Wish = wish{}
 	}
-	t.Account, t.Phase, t.Told, t.Declined, t.Proposal, t.Watching = id, phaseAmount, false, false, nil, false
+	t.Account, t.Phase, t.Told, t.Declined, t.Watching = id, phaseAmount, false, false, false
 }
 
 // askAboutAccount carries a verified borrower from the balance to a read-back.
@@ -98,7 +98,7 @@ func (t *turn) askAboutAccount() {
 	a := t.account()
 	if t.policy.BarsPayment(t.holds(a)) {
 		t.say("payment_barred")
-		t.Phase, t.Aside, t.Wish, t.Proposal = phaseDone, asidePerson, wish{}, nil
+		t.Phase, t.Aside, t.Wish = phaseDone, asidePerson, wish{}
 		return
 	}
 	if !t.Told {
@@ -194,6 +194,11 @@ func (t *turn) holds(a *Account) []policy.Hold {
 // chasingStopped reports whether the borrower may pay but must not be asked to.
 func (t *turn) chasingStopped(a *Account) bool {
 	return t.Stopped || slices.ContainsFunc(t.holds(a), func(h policy.Hold) bool { return h != policy.HoldHardship })
+}
+
+// suggestedAmount reports whether the open question is one that a plain yes answers.
+func (t *turn) suggestedAmount(a *Account) bool {
+	return !t.Declined || !t.policy.OffersFor(a.ID).PartialPayments
 }
 
 func (t *turn) askAmount(a *Account) {

@@ -3,7 +3,9 @@ package dialog
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
+	"unicode"
 
 	"github.com/settleline/settleline/policy"
 )
@@ -74,7 +76,7 @@ func (m *memoryBook) Line(_ context.Context, number string) (Line, error) {
 func (m *memoryBook) Find(_ context.Context, reference string) (borrowerID, accountID string, err error) {
 	for _, b := range m.borrowers {
 		for _, a := range b.Accounts {
-			if policy.Reference(a.ID) == reference {
+			if id := policy.Reference(a.ID); id == reference || strings.TrimLeftFunc(id, unicode.IsLetter) == reference {
 				return b.ID, a.ID, nil
 			}
 		}

@@ -17,6 +17,9 @@ func (t *turn) divert(c command) bool {
 	case c.Card:
 		t.record(Event{Kind: CardDeclined})
 		t.say("card_declined")
+		if t.Stray > c.Stray { // an earlier group may have passed for an amount
+			t.Wish = wish{}
+		}
 	case t.Aside == asideReason:
 		t.record(Event{Kind: DisputeReason, Detail: cmp.Or(c.Reason, "other")})
 		t.say("reason_noted")
@@ -58,8 +61,7 @@ func (t *turn) keepPlace(c command) bool {
 		}
 	case c.has(understand.HoldOn) && t.Phase != phaseNew && t.Phase != phaseClosed:
 		t.say("take_your_time")
-		// The read-back is said again afterwards, so that a yes follows one closely.
-		t.Waiting, t.Proposal = true, nil
+		t.Waiting = true
 	default:
 		return false
 	}
@@ -70,7 +72,7 @@ func (t *turn) keepPlace(c command) bool {
 func (t *turn) answerAside(c command) bool {
 	asked := t.Aside
 	t.Aside = ""
-	plain := !c.wishesToPay() && !(c.offersProof() && !t.Verified)
+	plain := !c.wishesToPay() && (t.Verified || !c.offersProof())
 	switch {
 	case asked == "":
 		return false
@@ -91,7 +93,6 @@ func (t *turn) answerAside(c command) bool {
 			t.sayGoodbye()
 		}
 	default:
-		t.Proposal = nil // a yes meant for the aside must not reach the read-back under it
 		return false
 	}
 	return true
@@ -143,7 +144,7 @@ func (t *turn) askStaffToCall() {
 // postpone takes a bad time. The agent may ask for a better one, but not to carry on.
 func (t *turn) postpone(c command) {
 	if c.Day.IsZero() && c.Hour == 0 && t.Aside != asideWhen {
-		t.Aside, t.Phase = asideWhen, notConfirming(t.Phase)
+		t.Aside = asideWhen
 		return
 	}
 	t.bookCallback(c)

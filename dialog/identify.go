@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strconv"
@@ -39,11 +40,7 @@ func (t *turn) region() policy.Region { return t.policy.Region(t.Currency) }
 // identify takes an account ID, a name and factors in any order, and judges them once it has enough.
 func (t *turn) identify(c command) bool {
 	moved := t.noteSearch(c)
-	if t.found || t.borrower == nil { // digits that may be an account ID are a factor only if they are not one
-		c.Answers = slices.DeleteFunc(slices.Clone(c.Answers), func(a policy.Answer) bool {
-			return len(c.References) > 0 && (a[policy.Last4] == c.References[0] || a[policy.PostalCode] == c.References[0])
-		})
-	}
+	c.Answers = slices.DeleteFunc(slices.Clone(c.Answers), func(a policy.Answer) bool { return t.isAccountID(a, c) })
 	if c.Name != "" {
 		t.Claim.Name, moved = c.Name, true
 	}
@@ -61,6 +58,16 @@ func (t *turn) identify(c command) bool {
 		t.verify()
 	}
 	return moved
+}
+
+// isAccountID spots digits that were read both as a factor and as the end of an account ID, and are the latter.
+func (t *turn) isAccountID(a policy.Answer, c command) bool {
+	id := t.named
+	if t.borrower == nil && len(c.References) > 0 {
+		id = c.References[0]
+	}
+	digits := cmp.Or(a[policy.Last4], a[policy.PostalCode])
+	return digits != "" && strings.HasSuffix(id, digits)
 }
 
 func (t *turn) noteSearch(c command) bool {

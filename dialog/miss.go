@@ -28,6 +28,9 @@ func (t *turn) miss(c command) {
 		return
 	}
 	t.say(cmp.Or(c.Fault, "miss"))
+	if c.Fault != "" && t.Phase == phaseConfirm { // a correction that cannot be used still withdraws what it corrects
+		t.Wish, t.Declined = wish{}, true
+	}
 	switch {
 	case t.Misses >= missesBeforePerson:
 		t.Aside = asidePerson

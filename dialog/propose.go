@@ -14,7 +14,7 @@ import (
 // propose puts the wish to policy and reads back what it allows. It reports
 // false if the wish was refused, which leaves the amount to be asked again.
 func (t *turn) propose(a *Account) bool {
-	t.Proposal = nil
+	t.Watching = false
 	if t.askForMissingTerms(a) {
 		return true
 	}
@@ -48,7 +48,7 @@ func (t *turn) propose(a *Account) bool {
 
 func (t *turn) askForMissingTerms(a *Account) bool {
 	switch amount := t.Wish.Amount; {
-	case amount != nil && amount.Currency != "" && amount.Currency != a.Balance.Currency:
+	case t.foreign(a):
 		t.say("wrong_currency", "currency", a.Balance.Currency)
 		t.Wish = wish{}
 		t.pose(phaseAmount, "ask_other_amount")
@@ -62,6 +62,11 @@ func (t *turn) askForMissingTerms(a *Account) bool {
 		return false
 	}
 	return true
+}
+
+// foreign reports that the amount was given in another currency than the account's.
+func (t *turn) foreign(a *Account) bool {
+	return t.Wish.Amount != nil && t.Wish.Amount.Currency != "" && t.Wish.Amount.Currency != a.Balance.Currency
 }
 
 func (t *turn) abandon(askAnotherDay bool) bool {
@@ -229,13 +234,13 @@ func (t *turn) describe(address string) string {
 // confirm takes a yes. It counts only for a read-back that was heard, and that
 // policy would still give word for word.
 func (t *turn) confirm(a *Account, readBack *proposal, c command) bool {
-	if readBack == nil || t.Wish.Kind == "" || t.Wish.Amount != nil && t.Wish.Amount.Alternative != 0 {
-		return false
+	if readBack == nil || t.Wish.Kind == "" || t.Wish.Amount != nil && t.Wish.Amount.Alternative != 0 || c.Fault != "" {
+		return c.Fault == ""
 	}
 	p, refusal := t.judge(a)
 	capped := p.Kind != offerPromise && a.LinksToday >= t.policy.Links.PerDay
 	switch {
-	case refusal != nil || p != *readBack || capped || t.policy.BarsPayment(t.holds(a)):
+	case refusal != nil || p != *readBack || t.foreign(a) || capped || t.policy.BarsPayment(t.holds(a)):
 		return true // the next question says what has changed
 	case c.Interrupted:
 		t.say("hear_it_out")
@@ -256,7 +261,7 @@ func (t *turn) confirm(a *Account, readBack *proposal, c command) bool {
 	}
 	t.Outcome = map[offerKind]string{offerPayment: "link_sent", offerPromise: "promise", offerPlan: "plan", offerSettlement: "settlement"}[p.Kind]
 	t.Agreed = fmt.Sprintf("Agreed a %s, with %s due %s.", p.Kind, t.money(p.Amount), cmp.Or(p.Day, "now"))
-	t.Phase, t.Wish, t.Proposal, t.Declined = phaseDone, wish{}, nil, false
+	t.Phase, t.Wish, t.Declined = phaseDone, wish{}, false
 	t.Settled, t.Watching = append(t.Settled, a.ID), t.onCall() && p.Kind != offerPromise && len(t.unsettled()) == 0
 	return true
 }

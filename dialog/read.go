@@ -29,7 +29,7 @@ func (e *Engine) read(s state, in Input, u understand.Utterance, now time.Time) 
 		return c
 	}
 	r := e.reader(s, u, now)
-	c.Intents = u.Intents()
+	c.Intents = r.intents()
 	if c.Card = r.offersCard(); c.Card {
 		c.Stray = u.DigitCount()
 		return c
@@ -61,6 +61,22 @@ func (e *Engine) read(s state, in Input, u understand.Utterance, now time.Time) 
 	return c
 }
 
+// intents takes a caller's bare "stop" to be about calls.
+func (r reader) intents() []understand.Intent {
+	intents := slices.Clone(r.u.Intents())
+	if at := slices.Index(intents, understand.StopTexts); at >= 0 && r.onCall() && !r.mentions("text", "txt", "messag", "sms") {
+		intents[at] = understand.StopCalls
+	}
+	return intents
+}
+
+// mentions reports whether any word starts with one of the stems.
+func (r reader) mentions(stems ...string) bool {
+	return slices.ContainsFunc(r.u.Words(), func(word string) bool {
+		return slices.ContainsFunc(stems, func(stem string) bool { return strings.HasPrefix(word, stem) })
+	})
+}
+
 // readMenuKey reads 0 as a request for a person, and 1 and 2 as yes and no where those are asked.
 func (r reader) readMenuKey(c *command, keys string) bool {
 	asksYesNo := r.Aside != "" || slices.Contains([]phase{phaseReach, phaseAmount, phaseConfirm, phaseDone}, r.Phase)
@@ -89,7 +105,7 @@ func (r reader) readPhone(c *command) {
 		c.Phone, _ = policy.ParsePhone(digits, r.country)
 		return
 	}
-	c.PhoneOnFile = r.Phase == phaseDestination && slices.Contains(r.u.Words(), "file")
+	c.PhoneOnFile = r.Phase == phaseDestination && r.mentions("file")
 }
 
 // readTerms reads amounts and dates. A bare number is money only where money is being discussed.
@@ -97,6 +113,9 @@ func (r reader) readTerms(c *command) {
 	discussed := r.Verified && r.Aside != asideWhen && c.Phone == "" &&
 		slices.Contains([]phase{phaseAmount, phaseDay, phaseConfirm, phaseDone, phaseClosed}, r.Phase)
 	amount, status := r.u.Amount()
+	if digits, _ := r.u.Digits(4); r.u.OnlyDigits() && !amount.Marked && strings.HasPrefix(digits, "0") {
+		status = understand.Absent // nobody writes money as 0151
+	}
 	if meant := amount.Marked || amount.Share.Den > 0 || discussed; meant && status == understand.Impossible {
 		c.Fault = "refused_not_positive"
 	} else if meant && (status == understand.Found || status == understand.Ambiguous) {
@@ -115,6 +134,11 @@ func (r reader) readTerms(c *command) {
 	switch day, status := r.u.Date(understand.Locale{DayFirst: r.region.DayFirst}, r.today); status {
 	case understand.Found:
 		c.Day = day.At(r.today.Location())
+		if c.Amount != nil && r.mentions("today", "now") && r.mentions("rest", "remain") {
+			c.Day = r.today // "200 today and the rest on Friday" is first of all a payment
+		} else if c.Day.Before(r.today) {
+			c.Day, c.Fault = time.Time{}, "past_date"
+		}
 	case understand.Impossible:
 		c.Fault = "impossible_date"
 	}

@@ -75,7 +75,7 @@ func (r reader) readFactors(c *command) {
 	}
 	for _, length := range []int{4, 5, 6} {
 		digits, status := r.u.Digits(length)
-		if status != understand.Found || len(c.References) > 0 && hasLetter(c.References[0]) && strings.HasSuffix(c.References[0], digits) {
+		if status != understand.Found {
 			continue
 		}
 		factor := policy.PostalCode

@@ -108,6 +108,7 @@ func (t *turn) respond(c command) {
 		return
 	}
 	spoke := t.answerQuestions(c)
+	c.Yes = c.Yes && (!spoke || t.Phase != phaseConfirm) // a yes with a question attached is not yet a clear one
 	moved := t.answerAside(c) || t.take(c)
 	switch {
 	case c.has(understand.Goodbye) && t.Phase != phaseClosed && !c.wishesToPay() && !c.offersProof():
@@ -136,10 +137,9 @@ func (t *turn) take(c command) bool {
 
 // ask works out the next question from what is still missing.
 func (t *turn) ask() {
+	t.Proposal = nil // a yes confirms only a read-back in the very last reply
 	switch {
-	case t.Phase == phaseClosed || t.Waiting && t.Phase != phaseNew:
-	case t.Aside != "":
-	case t.Phase == phaseFetching:
+	case t.Phase == phaseClosed || t.Phase == phaseFetching || t.Waiting || t.Aside != "":
 	case t.Phase == phaseReach:
 		t.askForBorrower()
 	case t.borrower == nil:
@@ -150,7 +150,7 @@ func (t *turn) ask() {
 		t.askAboutAccount()
 	}
 	if t.Aside != "" && t.Phase != phaseClosed && !t.Waiting {
-		t.question = []line{{Key: asideQuestions[t.Aside]}}
+		t.Proposal, t.question = nil, []line{{Key: asideQuestions[t.Aside]}}
 	}
 }
 
@@ -183,7 +183,7 @@ func (t *turn) record(e Event) {
 
 // close ends the conversation. A text thread can be opened again.
 func (t *turn) close(outcome string) {
-	t.Phase, t.Aside, t.Proposal, t.Wish, t.Watching, t.question = phaseClosed, "", nil, wish{}, false, nil
+	t.Phase, t.Aside, t.Wish, t.Watching, t.question = phaseClosed, "", wish{}, false, nil
 	t.Outcome = outcome
 }
 

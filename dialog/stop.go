@@ -140,7 +140,7 @@ func (t *turn) replyToStop(r stopRule, c command) (ends bool) {
 			t.Phase = phaseAmount
 		}
 		if t.Outcome = "hardship"; !c.wishesToPay() && c.Day.IsZero() && !t.Stopped {
-			t.Wish, t.Phase = wish{Kind: offerPlan}, notConfirming(t.Phase)
+			t.Wish = wish{Kind: offerPlan}
 		}
 		t.sympathised = true
 		return false
@@ -164,7 +164,7 @@ func (t *turn) replyToStop(r stopRule, c command) (ends bool) {
 	}
 	t.say(r.name)
 	if r.intent == understand.Dispute && (c.Reason == "" || c.Reason == "other") && !t.bare {
-		t.Aside, t.Outcome, t.Wish, t.Proposal, t.Phase = asideReason, r.name, wish{}, nil, notConfirming(t.Phase)
+		t.Aside, t.Outcome, t.Wish = asideReason, r.name, wish{}
 		return true
 	}
 	if c.has(understand.Human) && !t.bare {
@@ -174,14 +174,6 @@ func (t *turn) replyToStop(r stopRule, c command) (ends bool) {
 	}
 	t.close(r.name)
 	return true
-}
-
-// notConfirming leaves a read-back behind, so that a later yes cannot be taken for it.
-func notConfirming(p phase) phase {
-	if p == phaseConfirm || p == phaseClosed {
-		return phaseAmount
-	}
-	return p
 }
 
 func keepDisclosures(lines []line) []line {

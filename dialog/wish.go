@@ -56,7 +56,7 @@ func (t *turn) negotiate(c command) bool {
 	}
 	if w := t.Wish.Amount; w != nil && w.Alternative != 0 && c.Choice != 0 && (c.Amount == nil || c.Amount.Minor <= 200) {
 		chosen := map[bool]int64{true: w.Minor, false: w.Alternative}[c.Choice == 1]
-		c.Amount = &understand.Amount{Minor: chosen}
+		c.Amount, c.Day = &understand.Amount{Minor: chosen}, time.Time{} // "the first" is no date here
 	}
 	readBack := t.Proposal
 	wished := t.noteWish(c)
@@ -74,7 +74,7 @@ func (t *turn) negotiate(c command) bool {
 		if t.Phase == phaseDone {
 			t.Phase = phaseAmount
 		}
-	case t.Phase == phaseAmount && (c.Yes || wished) && a.Balance.Minor > 0 && !t.Declined && t.Wish.Kind == "":
+	case t.Phase == phaseAmount && (c.Yes || wished) && a.Balance.Minor > 0 && t.Wish.Kind == "" && t.suggestedAmount(a):
 		t.Wish = wish{Kind: offerPayment}
 	case c.No:
 		t.decline()
@@ -108,5 +108,5 @@ func (t *turn) decline() {
 		t.sayGoodbye()
 		return
 	}
-	t.Phase, t.Wish, t.Proposal, t.Declined = phaseAmount, wish{}, nil, true
+	t.Phase, t.Wish, t.Declined = phaseAmount, wish{}, true
 }

@@ -58,7 +58,7 @@ links:
   life: 168h
 
 contact:
-  countries: [US]  # calls and texts go nowhere else
+  countries: [US, PR, VI, GU, AS, MP]  # the US and its territories; calls and texts go nowhere else
 
 staff:
   transfer_number: ""  # with none, whoever asks for a person gets a callback

@@ -21,16 +21,20 @@ const (
 	HoldAbuse       Hold = "abuse"
 	// HoldPaymentUnknown follows a charge that may or may not have gone through.
 	HoldPaymentUnknown Hold = "payment_unknown"
+	// HoldClosed and HoldRecalled mark an account that the business no longer collects.
+	HoldClosed   Hold = "closed"
+	HoldRecalled Hold = "recalled"
 	// HoldReview is a pause for any other matter, such as a balance in doubt.
 	HoldReview Hold = "review"
 )
+
+var barring = []Hold{HoldBankruptcy, HoldDeceased, HoldMinor, HoldPaymentUnknown, HoldClosed, HoldRecalled}
 
 // BarsPayment reports whether any of the holds forbids taking money even from
 // a borrower who offers it.
 func (p *Policy) BarsPayment(holds []Hold) bool {
 	return slices.ContainsFunc(holds, func(h Hold) bool {
-		return h == HoldBankruptcy || h == HoldDeceased || h == HoldMinor || h == HoldPaymentUnknown ||
-			h == HoldAttorney && p.Profile == USAgency
+		return slices.Contains(barring, h) || h == HoldAttorney && p.Profile == USAgency
 	})
 }
 

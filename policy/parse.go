@@ -78,10 +78,12 @@ func Parse(source []byte) (*Policy, error) {
 func decodeStrictly[T any](source []byte, into *T) error {
 	decoder := yaml.NewDecoder(bytes.NewReader(source))
 	decoder.KnownFields(true)
-	if err := decoder.Decode(into); !errors.Is(err, io.EOF) {
+	if err := decoder.Decode(into); err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
-	return nil
+	var rest *struct{}
+	err := decoder.Decode(&rest)
+	return require(errors.Is(err, io.EOF) || err == nil && rest == nil, "the file holds more than one document; remove the --- between them")
 }
 
 func (p *Policy) check() error {

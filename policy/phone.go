@@ -18,10 +18,11 @@ func ParsePhone(text, country string) (e164 string, ok bool) {
 	return phonenumbers.Format(number, phonenumbers.E164), true
 }
 
-// phoneZones returns every time zone that a number's area code covers.
+// phoneZones returns every time zone that a number's area code covers. A
+// toll-free or unknown area code says nothing of where its holder is.
 func phoneZones(e164 string) []*time.Location {
 	number, err := phonenumbers.Parse(e164, "")
-	if err != nil {
+	if err != nil || number.GetCountryCode() == 1 && !phonenumbers.IsNumberGeographical(number) {
 		return nil
 	}
 	names, _ := phonenumbers.GetTimezonesForNumber(number) // no zone is the answer to any failure

@@ -76,6 +76,7 @@ lines:
   ask_if_paying: If you would like to pay anyway, tell me the amount.
   ask_advance: If you would like to pay in advance, tell me the amount.
   ask_day: On what day could you pay?
+  past_date: That day has already passed.
   plan_available: I can also set up a payment plan.
   ask_which_amount: Did you mean {first} or {second}?
   wrong_currency: This account is paid in {currency}.
