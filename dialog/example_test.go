@@ -35,7 +35,7 @@ func ExampleAgent() {
 	// Output:
 	// This is the automated assistant for Riverbend Water. What is your ZIP code? Reply STOP to opt out.
 	// Thank you, you're verified. Your balance is $486.20. Would you like to pay that in full today, or another amount? Reply STOP to opt out.
-	// That's a payment of $243.10, with a secure link sent to this number, ending in 0110. Is that right? Reply Y or N. Reply STOP to opt out.
+	// That's a payment of $243.10, with a secure link sent to this number, ending in 0110. Is that right? (Y/N) Reply STOP to opt out.
 	// [send a link for $243.10 to +14155550110]
 	// Thank you. Your link for $243.10 comes in a separate message. Reply STOP to opt out.
 }

@@ -200,6 +200,9 @@ func (t *turn) askProof() {
 		t.say("locked_out")
 		t.Phase, t.Aside, t.Outcome, t.Claim = phaseName, asidePerson, "locked_out", policy.Claim{}
 	case t.Claim.Name != "":
+		if t.Phase == phaseName && len(t.lines) == 0 {
+			t.say("thanks")
+		}
 		t.askFactor()
 	case t.Claim.Keyed && len(t.Claim.Answers) == 1 && len(t.Factors) > 1:
 		rest := slices.DeleteFunc(slices.Clone(t.Factors), func(f policy.Factor) bool { return t.Claim.Answers[0][f] != "" })

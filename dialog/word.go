@@ -67,7 +67,7 @@ func (e *Engine) word(t *turn) Reply {
 // synthesized ahead of time. The commonest come first.
 func (e *Engine) FixedPhrases() []string {
 	region := e.policy.Region("")
-	lines := []line{{Key: "greeting"}, {Key: "ask_name"}}
+	lines := []line{{Key: "greeting"}, {Key: "ask_name"}, {Key: "thanks"}}
 	lines = append(lines, factorQuestion(e.script.Spoken, region, region.Factors)...)
 	for _, key := range []string{"verified", "ask_amount", "all_right", "ask_confirm", "link_sent", "ask_more", "goodbye", "introduction", "miss"} {
 		lines = append(lines, line{Key: key})

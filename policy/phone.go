@@ -22,7 +22,7 @@ func ParsePhone(text, country string) (e164 string, ok bool) {
 // toll-free or unknown area code says nothing of where its holder is.
 func phoneZones(e164 string) []*time.Location {
 	number, err := phonenumbers.Parse(e164, "")
-	if err != nil || number.GetCountryCode() == 1 && !phonenumbers.IsNumberGeographical(number) {
+	if err != nil || number.GetCountryCode() == 1 && phonenumbers.GetNumberType(number) > phonenumbers.FIXED_LINE_OR_MOBILE {
 		return nil
 	}
 	names, _ := phonenumbers.GetTimezonesForNumber(number) // no zone is the answer to any failure

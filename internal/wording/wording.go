@@ -133,7 +133,7 @@ func (s *Script) Written(key string, vars Vars) string {
 
 // Text returns a whole text message: a line and the way to opt out.
 func (s *Script) Text(key string, vars Vars) string {
-	return s.Written(key, vars) + " " + s.Written("opt_out", nil)
+	return s.Written(key, vars) + "\n" + s.Written("opt_out", nil)
 }
 
 // Fixed returns the spoken lines that are the same for every caller.

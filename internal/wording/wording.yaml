@@ -29,6 +29,7 @@ lines:
   ask_name: To protect your privacy, what is your full name?
   ask_name_again: What is your full name, as it appears on your bill?
   ask_company: To protect your privacy, what is your company's name?
+  thanks: Thank you.
   need_full_name: I need both your first and last name.
   ask_factor: What is {factor}?
   other_factors: Or you can give {factors}.
@@ -107,7 +108,7 @@ lines:
   your_email: your email address at {domain}
   ask_confirm:
     voice: Is that right?
-    text: Is that right? Reply Y or N.
+    text: Is that right? (Y/N)
   hear_it_out: Before I go ahead, please hear this to the end.
   withdrawn: All right, I haven't set that up.
   ask_destination: Which mobile number should I text the link to? Please include the area code.
@@ -212,6 +213,7 @@ lines:
 
   # The payment page
   page_title: Pay {business}
+  page_business: "{business}"
   page_amount: Amount to pay
   page_sandbox: This is a test page. It takes test cards only, and no money moves.
   page_name: Name on card
