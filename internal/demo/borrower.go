@@ -47,10 +47,10 @@ func (b *borrower) spokenCues() []cue {
 	return []cue{
 		{"full name", []answer{{words: "My name is " + b.Name + "."}, {words: b.Name + "."}, {words: spelled}}},
 		{"ZIP code", []answer{{words: "It's " + b.PostalCode + "."}, {keys: b.PostalCode + "#"}}},
-		{"pay", []answer{{words: "I'd like to pay it in full."}, {words: "The full balance, please."}}},
-		{"Is that right", []answer{{words: "Yes, that's right."}, {keys: "1"}}},
-		{"anything else", []answer{{words: "No, that's all. Thank you."}, {words: "Goodbye."}}},
-		{"member of our team", []answer{{words: "No, thank you."}, {keys: "2"}}},
+		{"pay", []answer{{words: "I'd like to pay it in full."}, {words: "The full balance."}}},
+		{"Is that right", []answer{{words: "Yes please."}, {keys: "1"}}},
+		{"anything else", []answer{{words: "No thank you."}, {words: "Goodbye."}}},
+		{"member of our team", []answer{{words: "No thank you."}, {keys: "2"}}},
 	}
 }
 
@@ -73,7 +73,7 @@ func (b *borrower) answer(reply string, cues []cue) (answer, error) {
 		return answer{}, fmt.Errorf("%s has no answer to %q", b.firstName(), reply)
 	}
 	if strings.Contains(asked, "a payment of") && !strings.Contains(asked, b.owed.String()) && !strings.Contains(asked, wording.SpokenMoney(b.owed)) {
-		return answer{words: "No, that's not right."}, nil
+		return answer{words: "That is not right."}, nil
 	}
 	try := b.asked[latest.question]
 	b.asked[latest.question]++

@@ -59,7 +59,7 @@ func (c *sampleCall) converse(ctx context.Context) error {
 		case err != nil || c.line.Transport() == twilio.Ended:
 			return err
 		case strings.Contains(reply, "link is on its way"):
-			err = c.payByLink(ctx, c.caller)
+			err = c.payOnTheLine(ctx)
 		case strings.Contains(reply, "?"):
 			err = c.respond(ctx, reply)
 		}
@@ -68,6 +68,13 @@ func (c *sampleCall) converse(ctx context.Context) error {
 		}
 	}
 	return fmt.Errorf("it had not ended after %d turns", mostTurns)
+}
+
+func (c *sampleCall) payOnTheLine(ctx context.Context) error {
+	if err := c.payByLink(ctx, c.caller); err != nil || c.line.Transport() != twilio.Gather {
+		return err
+	}
+	return c.line.StaySilent(ctx) // A stream's silence passes by itself.
 }
 
 // hear prints the agent's next turn as it begins, and returns it once it has played.

@@ -11,6 +11,7 @@ import (
 	"github.com/settleline/settleline/dialog"
 	"github.com/settleline/settleline/internal/collect/book"
 	"github.com/settleline/settleline/internal/collect/conversation"
+	"github.com/settleline/settleline/internal/replay"
 	"github.com/settleline/settleline/internal/sandbox/billing"
 	"github.com/settleline/settleline/internal/sandbox/phone"
 	"github.com/settleline/settleline/internal/sandbox/twilio"
@@ -29,12 +30,13 @@ func (s *stage) servePhone(ctx context.Context) (string, error) {
 		Twilio: s.twilio, Business: s.core.BusinessName, Borrowers: borrowers,
 		TestCard: []phone.Fact{
 			{Label: "Number", Value: billing.TestCard}, {Label: "Expiry", Value: testExpiry},
-			{Label: "Code", Value: testCode}, {Label: "To be declined", Value: billing.DeclinedCard},
+			{Label: "Code", Value: testCode}, {Label: "Declined", Value: billing.DeclinedCard},
 		},
 		CallMe: s.reach(policy.Voice), TextMe: s.reach(policy.SMS), Transcript: s.transcript, Balance: s.balance,
 	}))
+	mux.Handle(replay.Route, replay.Handler(s.core, s.twilio))
 	s.serve(ctx, s.phone, mux)
-	return urlOf(s.phone) + "/", nil
+	return urlOf(s.phone.Addr()) + "/", nil
 }
 
 // borrowers returns everyone with a phone, starting with those who owe dollars.

@@ -35,6 +35,8 @@ type printer struct {
 	w       io.Writer
 	width   int
 	colours bool
+	// spaced says that the last line was blank.
+	spaced bool
 }
 
 func newPrinter(w io.Writer) *printer {
@@ -47,15 +49,27 @@ func newPrinter(w io.Writer) *printer {
 	return p
 }
 
-func (p *printer) heading(text string) { fmt.Fprintf(p.w, "\n%s\n\n", p.paint(bold, text)) }
-func (p *printer) success(text string) { fmt.Fprintf(p.w, "\n%s\n", p.paint(green, text)) }
-func (p *printer) link(address string) { fmt.Fprintf(p.w, "    %s\n\n", p.paint(bold, address)) }
+func (p *printer) heading(text string)   { p.block(bold, wrap(text, p.width)...) }
+func (p *printer) success(text string)   { p.block(green, wrap(text, p.width)...) }
+func (p *printer) paragraph(text string) { p.block(plain, wrap(text, p.width)...) }
+func (p *printer) link(address string)   { p.block(bold, "    "+address) }
 
 // problem keeps its text's own lines, which may hold a command to copy.
-func (p *printer) problem(text string) { fmt.Fprintf(p.w, "%s\n\n", p.paint(yellow, text)) }
+func (p *printer) problem(text string) { p.block(yellow, text) }
 
-func (p *printer) paragraph(text string) {
-	fmt.Fprintf(p.w, "%s\n\n", strings.Join(wrap(text, p.width), "\n"))
+// block prints lines with a blank line on each side.
+func (p *printer) block(s style, lines ...string) {
+	if !p.spaced {
+		fmt.Fprintln(p.w)
+	}
+	fmt.Fprintf(p.w, "%s\n\n", p.paint(s, strings.Join(lines, "\n")))
+	p.spaced = true
+}
+
+// Write passes on what another package prints, such as a progress bar.
+func (p *printer) Write(text []byte) (int, error) {
+	p.spaced = false
+	return p.w.Write(text)
 }
 
 func (p *printer) borrower(name, text string) { p.row(purple, name, "", bold, text) }
@@ -73,7 +87,7 @@ func (p *printer) agent(label, text string, delay time.Duration) {
 func (p *printer) row(labelStyle style, label, note string, textStyle style, text string) {
 	lead := "  " + p.paint(labelStyle, fmt.Sprintf("%-6s", label)) + p.paint(faint, fmt.Sprintf("%6s", note)) + "  "
 	for _, line := range wrap(text, p.width-margin) {
-		fmt.Fprintln(p.w, lead+p.paint(textStyle, line))
+		fmt.Fprintln(p, lead+p.paint(textStyle, line))
 		lead = strings.Repeat(" ", margin)
 	}
 }

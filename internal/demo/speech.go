@@ -23,7 +23,7 @@ func startSpeech(ctx context.Context, o Options, out *printer) (*speech, error) 
 	s.allowWarming = sync.OnceFunc(func() { close(s.mayWarm) })
 	out.paragraph("Starting local speech: Whisper listens and Piper speaks.")
 	var err error
-	s.worker, err = localspeech.Start(ctx, localspeech.Config{ModelsDir: o.ModelsDir, Progress: o.Out, Logger: o.Logger, CallerVoice: true})
+	s.worker, err = localspeech.Start(ctx, localspeech.Config{ModelsDir: o.ModelsDir, Progress: out, Logger: o.Logger, CallerVoice: true})
 	if err != nil && (o.NeedSpeech || ctx.Err() != nil) {
 		return nil, err
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/settleline/settleline/internal/app"
 	"github.com/settleline/settleline/internal/collect/book"
 	"github.com/settleline/settleline/internal/config"
+	"github.com/settleline/settleline/internal/fixture"
 	"github.com/settleline/settleline/internal/sandbox/twilio"
 	"github.com/settleline/settleline/internal/secret"
 	"github.com/settleline/settleline/telephony"
@@ -76,11 +77,11 @@ func (s *stage) listen(context.Context) error {
 }
 
 // urlOf returns where a browser on this machine, or on a container's host, finds a listener.
-func urlOf(listener net.Listener) string {
-	if address, ok := listener.Addr().(*net.TCPAddr); ok && address.IP.IsUnspecified() {
+func urlOf(listener net.Addr) string {
+	if address, ok := listener.(*net.TCPAddr); ok && address.IP.IsUnspecified() {
 		return "http://127.0.0.1:" + strconv.Itoa(address.Port)
 	}
-	return "http://" + listener.Addr().String()
+	return "http://" + listener.String()
 }
 
 func (s *stage) openSpeech(ctx context.Context) (err error) {
@@ -95,9 +96,9 @@ func (s *stage) openCore(ctx context.Context) (err error) {
 		return err
 	}
 	settings := config.Settings{
-		BusinessName: app.SampleBusiness, PublicURL: urlOf(s.public),
+		BusinessName: app.SampleBusiness, PublicURL: urlOf(s.public.Addr()),
 		TwilioAccountSID: "AC" + secret.Generate()[:32], TwilioAuthToken: secret.Generate()[:32],
-		TwilioNumber: app.SampleNumber, TwilioBaseURL: urlOf(s.api),
+		TwilioNumber: app.SampleNumber, TwilioBaseURL: urlOf(s.api.Addr()),
 	}
 	if s.core, err = app.OpenThrowaway(ctx, app.Options{Settings: settings, Now: s.clock.now, Logger: s.Logger}, s.accounts); err == nil {
 		s.onClose(s.core.Close)
@@ -134,7 +135,21 @@ func (s *stage) startServer(ctx context.Context) error {
 
 // recorder returns what wraps the agent so that the sample borrowers' conversations are saved.
 func (s *stage) recorder() (func(telephony.Agent) telephony.Agent, error) {
-	return func(agent telephony.Agent) telephony.Agent { return agent }, nil
+	if s.RecordDir == "" {
+		return func(agent telephony.Agent) telephony.Agent { return agent }, nil
+	}
+	var numbers []string
+	for _, account := range s.accounts {
+		if account.Phone != "" {
+			numbers = append(numbers, account.Phone)
+		}
+	}
+	recorder, err := fixture.NewRecorder(s.core, s.RecordDir, numbers)
+	if err != nil {
+		return nil, err
+	}
+	s.onClose(recorder.Close)
+	return recorder.Wrap, nil
 }
 
 func (s *stage) startTwilio(ctx context.Context) (err error) {
