@@ -9,18 +9,29 @@ import (
 
 	"github.com/settleline/settleline/internal/app"
 	"github.com/settleline/settleline/internal/config"
+	"github.com/settleline/settleline/internal/fixture"
 )
 
+type recordFlags struct {
+	dir     string
+	numbers []string
+}
+
 func serveCommand() *cobra.Command {
-	return &cobra.Command{
+	var record recordFlags
+	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Answer Twilio's webhooks and serve payment pages",
 		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return serve(cmd) },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return serve(cmd, record) },
 	}
+	cmd.Flags().StringVar(&record.dir, "record", "", "save the calls and texts of the test numbers as fixtures in this `DIR`")
+	cmd.Flags().StringSliceVar(&record.numbers, "record-numbers", nil, "your own test `PHONES`, with commas between; --record needs them")
+	cmd.MarkFlagsRequiredTogether("record", "record-numbers")
+	return cmd
 }
 
-func serve(cmd *cobra.Command) error {
+func serve(cmd *cobra.Command, record recordFlags) error {
 	settings, err := config.Load()
 	if err != nil {
 		return err
@@ -34,7 +45,16 @@ func serve(cmd *cobra.Command) error {
 		return err
 	}
 	defer core.Close()
-	server, err := app.NewServer(cmd.Context(), core, app.ServerOptions{Progress: cmd.ErrOrStderr()})
+	options := app.ServerOptions{Progress: cmd.ErrOrStderr()}
+	if record.dir != "" {
+		recorder, err := fixture.NewRecorder(core, record.dir, record.numbers)
+		if err != nil {
+			return fmt.Errorf("--record: %w", err)
+		}
+		defer recorder.Close()
+		options.WrapAgent = recorder.Wrap
+	}
+	server, err := app.NewServer(cmd.Context(), core, options)
 	if err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ import (
 // The stand-in's account. Its hosts are reached over pipes, and exist nowhere.
 const (
 	accountSID = "AC00000000000000000000000000000000"
-	authToken  = "stand-in"
+	authToken  = "standin"
 	publicURL  = "https://settleline.invalid"
 	twilioURL  = "http://twilio.invalid"
 )
