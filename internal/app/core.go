@@ -78,10 +78,10 @@ func (c *Core) Close() (err error) {
 
 func (c *Core) loadRules(context.Context) (err error) {
 	if c.Rules, err = policy.Parse(c.Policy); err != nil {
-		return fmt.Errorf("policy %s: %w", c.PolicyFile, err)
+		return fmt.Errorf("policy %s: %w", c.PolicyFile, config.ExplainYAML(c.Policy, err))
 	}
 	if c.Script, err = wording.Load(c.Wording, c.BusinessName, c.TwilioNumber); err != nil {
-		return fmt.Errorf("wording %s: %w", c.WordingFile, err)
+		return fmt.Errorf("wording %s: %w", c.WordingFile, config.ExplainYAML(c.Wording, err))
 	}
 	if c.BusinessName != "" {
 		c.Engine, err = dialog.NewEngine(dialog.Config{Business: c.BusinessName, Number: c.TwilioNumber, Policy: c.Rules, Wording: c.Wording})
