@@ -40,7 +40,7 @@ func rootCommand() *cobra.Command {
 		chatCommand(),
 		understandCommand(),
 	)
-	root.AddCommand(slices.Concat(demoCommands(), importCommands(), fixtureCommands())...)
+	root.AddCommand(slices.Concat(demoCommands(), importCommands(), fixtureCommands(), ledgerCommands(), outreachCommands(), insightCommands(), staffCommands(), operationCommands())...)
 	return root
 }
 

@@ -48,6 +48,8 @@ type Core struct {
 	Payments      *payments.Service
 	Conversations *conversation.Service
 
+	paymentParts
+	outreachParts
 	closers []func() error
 }
 
@@ -59,7 +61,7 @@ func Open(ctx context.Context, o Options) (*Core, error) {
 	}
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	c := &Core{Options: o}
-	for _, build := range []func(context.Context) error{c.loadRules, c.connectCarrier, c.openDatabase, c.buildUseCases} {
+	for _, build := range []func(context.Context) error{c.loadRules, c.connectCarrier, c.openDatabase, c.buildUseCases, c.connectProcessor, c.connectOutreach} {
 		if err := build(ctx); err != nil {
 			return nil, errors.Join(err, c.Close())
 		}
@@ -126,6 +128,5 @@ func (c *Core) buildUseCases(context.Context) error {
 	c.Conversations = &conversation.Service{
 		DB: c.DB, Engine: c.Engine, Policy: c.Rules, Script: c.Script, Contact: c.Contact, Payments: c.Payments, Now: c.Now, Logger: c.Logger,
 	}
-	c.connectProcessor()
 	return nil
 }

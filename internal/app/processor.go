@@ -5,22 +5,34 @@ import (
 	"fmt"
 	"net/http"
 
+	"github.com/go-chi/chi/v5"
+
+	"github.com/settleline/settleline/internal/outreach"
 	"github.com/settleline/settleline/internal/pay"
 	"github.com/settleline/settleline/internal/sandbox/billing"
 	"github.com/settleline/settleline/internal/sandbox/memnet"
 	"github.com/settleline/settleline/internal/store"
 )
 
-func (c *Core) connectProcessor() {
+// paymentParts is what the chosen processor adds to a core.
+type paymentParts struct{}
+
+func (c *Core) connectProcessor(context.Context) error {
 	if c.Processor != "sandbox" {
-		return
+		return nil
 	}
 	listener := memnet.Listen()
 	server := &http.Server{Handler: billing.New(billing.Config{Lookup: c.sandboxAccount, Now: c.Now})}
 	go func() { _ = server.Serve(listener) }() // ends when it is closed
 	c.closers = append(c.closers, server.Close)
 	c.Payments.Cards = &pay.BillingAPI{BaseURL: "http://sandbox", Client: listener.Client()}
+	return nil
 }
+
+// paymentRoutes adds the public routes of payment. Those for browsers go on pages, which is rate-limited.
+func (c *Core) paymentRoutes(_, pages chi.Router) { c.PaymentPage().Routes(pages) }
+
+func (c *Core) paymentSweeps() []outreach.Sweep { return []outreach.Sweep{c.Payments.Sweep} }
 
 // PaymentPage returns the page that links open.
 func (c *Core) PaymentPage() *pay.Page {

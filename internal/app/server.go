@@ -81,19 +81,15 @@ func (s *Server) publicRoutes() http.Handler {
 	r := chi.NewRouter()
 	s.healthRoutes(r)
 	r.Handle("/twilio/*", s.twilio)
-	s.PaymentPage().Routes(r.With(httprate.LimitBy(pageRequests, time.Minute, peerAddress)))
+	pages := r.With(httprate.LimitBy(pageRequests, time.Minute, peerAddress))
+	s.paymentRoutes(r, pages)
+	s.outreachRoutes(r, pages)
 	return r
 }
 
 func peerAddress(r *http.Request) (string, error) {
 	host, _, _ := net.SplitHostPort(r.RemoteAddr) // a connection with no address shares one count
 	return host, nil
-}
-
-func (s *Server) staffRoutes() http.Handler {
-	r := chi.NewRouter()
-	s.healthRoutes(r)
-	return r
 }
 
 func (s *Server) healthRoutes(r chi.Router) {
@@ -114,5 +110,5 @@ func (s *Server) healthRoutes(r chi.Router) {
 
 // Sweeps returns everything that is done as it falls due.
 func (c *Core) Sweeps() []outreach.Sweep {
-	return []outreach.Sweep{c.Contact.Sweep, c.Payments.Sweep}
+	return append(c.paymentSweeps(), c.outreachSweeps()...)
 }

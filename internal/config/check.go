@@ -103,8 +103,3 @@ func Speech(s Settings, f *Faults) {
 		f.require("ELEVENLABS_API_KEY", s.ElevenLabsKey, "ElevenLabs' voice needs it")
 	}
 }
-
-// Payments is what the chosen processor needs.
-func Payments(s Settings, f *Faults) {
-	f.oneOf("SETTLELINE_PROCESSOR", s.Processor, "sandbox")
-}

@@ -48,6 +48,11 @@ type Settings struct {
 
 	Processor string `envconfig:"SETTLELINE_PROCESSOR"`
 
+	ModelSettings
+	PaymentSettings
+	OutreachSettings
+	OperationSettings
+
 	// Policy and Wording are the contents of the files named above.
 	Policy  []byte `ignored:"true"`
 	Wording []byte `ignored:"true"`

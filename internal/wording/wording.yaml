@@ -208,6 +208,9 @@ lines:
   text_link: "{business} (automated): pay {amount} securely at {link}"
   text_link_failed: "{business} (automated): your payment link could not be delivered. Our team will be in touch, or you can call {number}."
   text_receipt: "{business} (automated): we received your payment of {amount}. Transaction ID: {reference}. Thank you."
+  text_plan: "{business} (automated): your plan is confirmed. You will pay {total} in {count} payments: {schedule}."
+  text_promise: "{business} (automated): thank you. You have promised to pay {amount} on {date}. We'll send a link the day before."
+  text_reminder: "{business} (automated): a reminder that your payment of {amount} is due on {date}. Pay securely at {link}"
   text_carry_on: This is the automated assistant for {business}. Reply here when it's safe, and we'll carry on.
   text_help: "{business}: this is our automated assistant. For help, call {number} or reply PERSON. Message and data rates may apply."
 
@@ -221,6 +224,7 @@ lines:
   page_expiry: Expiry (MM/YYYY)
   page_cvv: Security code
   page_pay: Confirm and pay {amount}
+  page_checkout: You'll enter your card on Stripe's secure page.
   page_bad_name: Enter the name on the card.
   page_bad_number: Check the card number.
   page_bad_expiry: Enter a month and year that have not passed, such as 04/2031.

@@ -26,11 +26,23 @@ type Service struct {
 	Script   *wording.Script
 	Contact  *contact.Service
 	Payments *payments.Service
-	Now      func() time.Time
-	Logger   *slog.Logger
+	// Refresh, if set, brings the book up to date from elsewhere before a turn reads
+	// it: the accounts that the turn may look up, and those of the borrower in hand.
+	Refresh func(ctx context.Context, r Refresh) error
+	Now     func() time.Time
+	Logger  *slog.Logger
 }
 
 var _ telephony.Agent = (*Service)(nil)
+
+// Refresh is what a turn is about to read.
+type Refresh struct {
+	Party      string
+	References []string
+	// BorrowerID is empty until one has been found, after which Verified says whether they have proved it.
+	BorrowerID string
+	Verified   bool
+}
 
 // errStale means that another turn committed first.
 var errStale = errors.New("the conversation has moved on")
@@ -54,6 +66,11 @@ func (s *Service) take(ctx context.Context, from position, in dialog.Input, mess
 ) (turn dialog.Turn, err error) {
 	now := s.Now()
 	reading := s.Engine.Understand(ctx, from.state, in, now)
+	if s.Refresh != nil {
+		if err := s.Refresh(ctx, Refresh{from.Party, reading.References(), from.BorrowerID, from.Verified}); err != nil {
+			return turn, err
+		}
+	}
 	err = s.DB.Write(ctx, func(tx *store.Tx) error {
 		if err := tx.Lock(from.Party, from.ID); err != nil {
 			return err

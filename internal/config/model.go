@@ -1,0 +1,4 @@
+package config
+
+// ModelSettings configures the language model.
+type ModelSettings struct{}

@@ -1,0 +1,4 @@
+package config
+
+// OperationSettings configures how the server is run.
+type OperationSettings struct{}

@@ -1,0 +1,4 @@
+package config
+
+// OutreachSettings configures automatic outreach.
+type OutreachSettings struct{}
