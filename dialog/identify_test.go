@@ -121,7 +121,7 @@ func TestCardNumbersAreDeclinedAndMasked(t *testing.T) {
 	} {
 		for _, k := range []*talk{call(t, "").say("Maria Garcia"), thread(t, "").verify()} {
 			for _, part := range parts {
-				if k.say(part); strings.ContainsAny(k.last.Transcript, "0123456789") || strings.Contains(k.last.Transcript, "five") {
+				if k.say(part); strings.ContainsAny(k.last.Transcript, "0123456789") || strings.Contains(k.last.Transcript, "five") || strings.Contains(k.last.Reply.Text(), "532") {
 					t.Errorf("%q is stored as %q", part, k.last.Transcript)
 				}
 			}

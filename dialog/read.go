@@ -113,8 +113,8 @@ func (r reader) readTerms(c *command) {
 	discussed := r.Verified && r.Aside != asideWhen && c.Phone == "" &&
 		slices.Contains([]phase{phaseAmount, phaseDay, phaseConfirm, phaseDone, phaseClosed}, r.Phase)
 	amount, status := r.u.Amount()
-	if digits, _ := r.u.Digits(4); r.u.OnlyDigits() && !amount.Marked && strings.HasPrefix(digits, "0") {
-		status = understand.Absent // nobody writes money as 0151
+	if digits, _ := r.u.Digits(4); r.u.OnlyDigits() && !amount.Marked && (strings.HasPrefix(digits, "0") || r.u.DigitCount() >= twoGroups) {
+		status = understand.Absent // nobody writes money as 0151 or 4532 0151
 	}
 	if meant := amount.Marked || amount.Share.Den > 0 || discussed; meant && status == understand.Impossible {
 		c.Fault = "refused_not_positive"
@@ -147,6 +147,9 @@ func (r reader) readTerms(c *command) {
 	}
 }
 
+// The digits in the shortest card number, and in two of its groups.
+const shortestCard, twoGroups = 13, 8
+
 // offersCard spots a card number, whole or in parts. Only a count of the
 // earlier parts is kept, so a part is known by its shape.
 func (r reader) offersCard() bool {
@@ -157,7 +160,6 @@ func (r reader) offersCard() bool {
 	if status != understand.Found || !r.u.OnlyDigits() || r.fitsQuestion(digits) {
 		return false
 	}
-	const shortestCard, twoGroups = 13, 8
 	return r.CardSeen || r.Stray+len(digits) >= shortestCard || r.Stray >= twoGroups && len(digits) == 4
 }
 
