@@ -24,7 +24,7 @@ func fixtureCommands() []*cobra.Command {
 	}
 	out := fixtures.PersistentFlags().StringP("out", "o", "", "write to this new file, not to standard output")
 	fixtures.AddCommand(exportFixtureCommand(out), importFixtureCommand(out))
-	return []*cobra.Command{fixtures, replayCommand()}
+	return []*cobra.Command{fixtures, replayCommand(), evalCommand()}
 }
 
 func exportFixtureCommand(out *string) *cobra.Command {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/settleline/settleline/internal/fixture"
@@ -32,7 +31,7 @@ func (b Batch) Replay(ctx context.Context, paths ...string) error {
 		}
 		err := filepath.WalkDir(start, func(path string, entry fs.DirEntry, err error) error {
 			named := path == start
-			if err != nil || entry.IsDir() || !named && !isYAML(entry.Name()) {
+			if err != nil || entry.IsDir() || !named && !fixture.IsYAML(entry.Name()) {
 				return err
 			}
 			f, err := fixture.Load(path)
@@ -55,10 +54,6 @@ func (b Batch) Replay(ctx context.Context, paths ...string) error {
 		return fmt.Errorf("%d of %d fixtures failed", failed, played)
 	}
 	return nil
-}
-
-func isYAML(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(name))) && !strings.HasPrefix(name, ".")
 }
 
 func (b Batch) report(ctx context.Context, path string, f fixture.Fixture, err error) (passed bool) {
