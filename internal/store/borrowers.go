@@ -45,30 +45,7 @@ func IsEmail(address string) bool { return strings.Contains(address, "@") }
 func (b Borrower) Phones() []string { return slices.DeleteFunc(slices.Clone(b.Addresses), IsEmail) }
 
 // PutBorrower adds a borrower or replaces their details. Preferences are left as they are.
-func (tx *Tx) PutBorrower(b Borrower) error {
-	secrets, err := json.Marshal(b.Secrets)
-	if err != nil {
-		return err
-	}
-	err = tx.exec(`INSERT INTO borrowers (id, name, business, contact_name, secrets, postal_code, state, time_zone)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
-		ON CONFLICT (id) DO UPDATE SET name = excluded.name, business = excluded.business, contact_name = excluded.contact_name,
-			secrets = excluded.secrets, postal_code = excluded.postal_code, state = excluded.state, time_zone = excluded.time_zone`,
-		b.ID, b.Name, b.Business, b.ContactName, tx.db.key.Seal(b.ID, secrets), b.PostalCode, b.State, b.TimeZone)
-	if err != nil {
-		return err
-	}
-	if err := tx.exec(`DELETE FROM addresses WHERE borrower_id = $1`, b.ID); err != nil {
-		return err
-	}
-	for position, address := range b.Addresses {
-		err := tx.exec(`INSERT INTO addresses (borrower_id, address, position) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, b.ID, address, position)
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
+func (tx *Tx) PutBorrower(b Borrower) error { return tx.loadBorrowers(Load{Borrowers: []Borrower{b}}) }
 
 // Borrower returns one borrower.
 func (tx *Tx) Borrower(id string) (Borrower, error) {

@@ -1,6 +1,7 @@
 package book
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,59 +41,51 @@ type Record struct {
 // BorrowerID returns the ID of the record's borrower. Only customer_id joins accounts.
 func (r Record) BorrowerID() string {
 	if r.CustomerID != "" {
-		return "customer:" + r.CustomerID
+		return customerPrefix + r.CustomerID
 	}
 	return "account:" + r.AccountID
 }
 
 // Add adds clean records in one transaction. The balance of an account that exists is left alone.
 func (s *Service) Add(ctx context.Context, records ...Record) error {
+	kind := &accounts{policy: s.Policy, balances: balanceRule{ignore: true}, source: importSource}
+	entries, last := make([]entry[accountRow], len(records)), map[string]int{}
+	for i, r := range records {
+		balance, err := policy.ParseMoney(r.Balance, cmp.Or(r.Currency, s.Policy.Region("").Currency))
+		if err != nil {
+			return fmt.Errorf("account %q: %w", r.AccountID, err)
+		}
+		entries[i] = entry[accountRow]{Row: i, AccountID: r.AccountID, BorrowerID: r.BorrowerID(), Amount: balance, Value: r.row()}
+		last[r.AccountID] = i
+	}
+	entries = slices.DeleteFunc(entries, func(e entry[accountRow]) bool { return last[e.AccountID] != e.Row })
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
-		for _, r := range records {
-			if err := s.add(tx, r); err != nil {
-				return fmt.Errorf("account %q: %w", r.AccountID, err)
+		for part := range slices.Chunk(entries, batchRows) {
+			tally, err := writeBatch(tx, s.Now(), layout{}, kind, part)
+			if err != nil {
+				return err
+			}
+			if len(tally.Problems) > 0 {
+				first := tally.Problems[0]
+				return fmt.Errorf("account %q: %s %s", records[first.Row].AccountID, first.Column, first.Reason)
 			}
 		}
 		return nil
 	})
 }
 
-func (s *Service) add(tx *store.Tx, r Record) error {
-	if r.Currency == "" {
-		r.Currency = s.Policy.Region("").Currency
+func (r Record) row() accountRow {
+	row := accountRow{
+		Person:  person{r.Name, r.Kind, r.ContactName, r.BirthDate, r.Last4, r.PostalCode, r.State, r.TimeZone},
+		DueDate: r.DueDate, InvoiceNumber: r.InvoiceNumber, Description: r.Description,
+		Phones: strings.Fields(r.Phone), Emails: strings.Fields(strings.ToLower(r.Email)),
 	}
-	balance, err := policy.ParseMoney(r.Balance, r.Currency)
-	if err != nil {
-		return err
-	}
-	borrower := store.Borrower{
-		ID: r.BorrowerID(), Name: r.Name, Business: r.Kind == "business", ContactName: r.ContactName,
-		Secrets: store.Secrets{BirthDate: r.BirthDate, Last4: r.Last4}, PostalCode: r.PostalCode, State: r.State, TimeZone: r.TimeZone,
-		Addresses: slices.DeleteFunc([]string{r.Phone, strings.ToLower(r.Email)}, func(a string) bool { return a == "" }),
-	}
-	account := store.Account{
-		ID: r.AccountID, BorrowerID: borrower.ID, Balance: balance, DueDate: r.DueDate,
-		InvoiceNumber: r.InvoiceNumber, Description: r.Description, CreatedAt: s.Now(),
-	}
-	if err := errors.Join(tx.PutBorrower(borrower), tx.PutAccount(account)); err != nil {
-		return err
-	}
-	for _, consent := range []struct {
-		given   bool
-		address string
-		channel policy.Channel
-	}{{r.VoiceConsent, r.Phone, policy.Voice}, {r.SMSConsent, r.Phone, policy.SMS}, {r.EmailConsent, strings.ToLower(r.Email), policy.Email}} {
-		if consent.given && consent.address != "" {
-			_, err := tx.AddPermission(store.Permission{Address: consent.address, Channel: consent.channel, Standing: store.Consented, Source: "import"})
-			if err != nil {
-				return err
-			}
+	for i, given := range []bool{r.VoiceConsent, r.SMSConsent, r.EmailConsent} {
+		if given {
+			row.Consent[i] = yes
 		}
 	}
-	if balance.Minor > 0 {
-		_, err = tx.Post(store.Posting{Source: "opening", Reference: r.AccountID, Kind: store.Charge, AccountID: r.AccountID, Amount: balance, At: s.Now()})
-	}
-	return err
+	return row
 }
 
 // Records returns an account and its borrower's others as they now stand, or none if there is no such account.
@@ -118,11 +111,11 @@ func RecordsOf(tx *store.Tx, borrowerID string) ([]Record, error) {
 		Name: b.Name, ContactName: b.ContactName, BirthDate: b.Secrets.BirthDate, Last4: b.Secrets.Last4,
 		PostalCode: b.PostalCode, State: b.State, TimeZone: b.TimeZone,
 	}
-	if id, joined := strings.CutPrefix(b.ID, "customer:"); joined {
+	if id, joined := strings.CutPrefix(b.ID, customerPrefix); joined {
 		shared.CustomerID = id
 	}
 	if b.Business {
-		shared.Kind = "business"
+		shared.Kind = business
 	}
 	for _, value := range slices.Backward(b.Addresses) { // so that the first of each kind is kept
 		address, err := tx.Address(value)
