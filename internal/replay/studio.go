@@ -142,14 +142,15 @@ func furnish(ctx context.Context, core *app.Core, f fixture.Fixture) error {
 	if err := core.Book.Add(ctx, f.Accounts...); err != nil {
 		return err
 	}
+	earlier := core.Now().Add(-time.Hour)
 	return core.DB.Write(ctx, func(tx *store.Tx) (err error) {
 		for _, a := range f.Accounts {
 			for _, kind := range f.Holds[a.AccountID] {
-				err = errors.Join(err, tx.PlaceHold(store.Hold{BorrowerID: a.BorrowerID(), AccountID: a.AccountID, Kind: kind, PlacedAt: core.Now()}))
+				err = errors.Join(err, tx.PlaceHold(store.Hold{BorrowerID: a.BorrowerID(), AccountID: a.AccountID, Kind: kind, PlacedAt: earlier}))
 			}
 		}
 		for _, channel := range f.OptOuts {
-			_, failed := tx.AddPermission(store.Permission{Address: f.Phone, Channel: channel, Standing: store.OptedOut, Source: "asked", At: core.Now()})
+			_, failed := tx.AddPermission(store.Permission{Address: f.Phone, Channel: channel, Standing: store.OptedOut, Source: "asked", At: earlier})
 			err = errors.Join(err, failed)
 		}
 		return err
