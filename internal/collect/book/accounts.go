@@ -97,7 +97,7 @@ type accountBatch struct {
 	collected   map[string][]store.Movement
 }
 
-func (a *accounts) plan(b *batch, entries []entry[accountRow]) error {
+func (a *accounts) Plan(b *batch, entries []entry[accountRow]) error {
 	ab := &accountBatch{batch: b, accounts: a, dropped: map[string][]string{}, collected: map[string][]store.Movement{}}
 	if err := ab.read(entries); err != nil {
 		return err

@@ -69,7 +69,7 @@ var kinds = map[string]string{
 	business: business, "company": business, "commercial": business,
 }
 
-func (a *accounts) parse(r *reading, e *entry[accountRow], onFile *store.Listing) {
+func (a *accounts) Parse(r *reading, e *entry[accountRow], onFile *store.Listing) {
 	usual := a.currency
 	if onFile != nil {
 		usual = onFile.Balance.Currency

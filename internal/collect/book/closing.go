@@ -16,18 +16,18 @@ const manyClosures = 50
 // recalls imports accounts that the business has taken back.
 type recalls struct{}
 
-func (recalls) parse(r *reading, e *entry[string], _ *store.Listing) {
+func (recalls) Parse(r *reading, e *entry[string], _ *store.Listing) {
 	e.Value = optional(r, "reason", cell.Text)
 }
 
-func (recalls) plan(b *batch, entries []entry[string]) error {
+func (recalls) Plan(b *batch, entries []entry[string]) error {
 	return holdAll(b, entries, policy.HoldRecalled)
 }
 
 // closures are recalls of the accounts that a snapshot leaves out.
 type closures struct{ recalls }
 
-func (closures) plan(b *batch, entries []entry[string]) error {
+func (closures) Plan(b *batch, entries []entry[string]) error {
 	return holdAll(b, entries, policy.HoldClosed)
 }
 

@@ -30,7 +30,7 @@ var (
 	inboundWords = map[string]bool{"inbound": true, "in": true, "incoming": true, "outbound": false, "out": false, "outgoing": false}
 )
 
-func (c contacts) parse(r *reading, e *entry[contactRow], _ *store.Listing) {
+func (c contacts) Parse(r *reading, e *entry[contactRow], _ *store.Listing) {
 	e.Value = contactRow{
 		At:      required(r, "at", func(text string) (time.Time, error) { return r.dates["at"].Moment(text, c.zone) }),
 		Channel: required(r, "channel", oneOf(channelWords, "voice, sms or email")),
@@ -45,7 +45,7 @@ func attemptID(e entry[contactRow]) string {
 	return "import-" + secret.Digest(fmt.Sprintf("%q %d %s %s %t", e.AccountID, c.At.Unix(), c.Channel, c.Outcome, c.Inbound))[:24]
 }
 
-func (contacts) plan(b *batch, entries []entry[contactRow]) error {
+func (contacts) Plan(b *batch, entries []entry[contactRow]) error {
 	ids := collect(entries, attemptID)
 	recorded, err := b.tx.KnownAttempts(ids)
 	known := map[string]bool{}

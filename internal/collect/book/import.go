@@ -70,10 +70,10 @@ type entry[T any] struct {
 
 // importer is what differs between the kinds of file.
 type importer[T any] interface {
-	// parse completes an entry whose AccountID is read. onFile is nil if there is no such account.
-	parse(r *reading, e *entry[T], onFile *store.Listing)
-	// plan adds to a batch what the entries would change. It runs once to check them and again to load them.
-	plan(b *batch, entries []entry[T]) error
+	// Parse completes an entry whose AccountID is read. onFile is nil if there is no such account.
+	Parse(r *reading, e *entry[T], onFile *store.Listing)
+	// Plan adds to a batch what the entries would change. It runs once to check them and again to load them.
+	Plan(b *batch, entries []entry[T]) error
 }
 
 func importRows[T any](ctx context.Context, j *job, kind importer[T]) error {
@@ -133,7 +133,7 @@ func checkBatch[T any](tx *store.Tx, j *job, kind importer[T], rows []sheet.Row,
 			entries = append(entries, e)
 		}
 	}
-	if err := kind.plan(b, entries); err != nil {
+	if err := kind.Plan(b, entries); err != nil {
 		return err
 	}
 	j.report.add(b.Tally)
@@ -158,7 +158,7 @@ func parseRow[T any](r *reading, e *entry[T], b *batch, kind importer[T], mayBeN
 		r.fail("account_id", "is not an account in the book")
 	}
 	if onFile != nil || mayBeNew {
-		kind.parse(r, e, onFile)
+		kind.Parse(r, e, onFile)
 	}
 }
 
@@ -218,7 +218,7 @@ func writeBatch[T any](tx *store.Tx, now time.Time, columns layout, kind importe
 	if err != nil {
 		return Tally{}, err
 	}
-	if err := kind.plan(b, entries); err != nil {
+	if err := kind.Plan(b, entries); err != nil {
 		return Tally{}, err
 	}
 	return b.Tally, tx.Apply(b.load)

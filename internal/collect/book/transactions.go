@@ -33,7 +33,7 @@ func ledgerReference(p store.Posting) string {
 	return fmt.Sprintf("%s %s on %q", p.Kind, p.Reference, p.AccountID)
 }
 
-func (t *transactions) parse(r *reading, e *entry[store.Posting], onFile *store.Listing) {
+func (t *transactions) Parse(r *reading, e *entry[store.Posting], onFile *store.Listing) {
 	p := store.Posting{
 		Source: store.SourceImport, AccountID: onFile.ID,
 		Amount:    r.money(onFile.Balance.Currency),
@@ -57,7 +57,7 @@ func (t *transactions) parse(r *reading, e *entry[store.Posting], onFile *store.
 	e.Value, e.Amount = p, moneyOf(onFile, p.Change())
 }
 
-func (t *transactions) plan(b *batch, entries []entry[store.Posting]) error {
+func (t *transactions) Plan(b *batch, entries []entry[store.Posting]) error {
 	own, err := byReference(b.tx.OwnPayments(collect(entries, func(e entry[store.Posting]) string { return e.Value.Reference })))
 	if err != nil {
 		return err
