@@ -244,3 +244,43 @@ lines:
   page_new_link: Nothing was charged. If you have a newer link, please use that one. Otherwise call or text {number} for another.
   page_error_title: Something went wrong
   page_error: Please open your link again in a moment to see where your payment stands.
+
+  # Email. A notice called text_X goes by email with its own words, and the subject email_subject_X if there is one.
+  email_subject: A message from {business}
+  email_subject_invoice: Invoice {invoice} from {business}
+  email_subject_link: Your link from {business}
+  email_subject_receipt: Your receipt from {business}
+  email_greeting: Hello {name},
+  email_outreach: "We have a message for you about your account with {business}. To read it, open this secure page and confirm who you are: {link}"
+  email_invoice: "Invoice {invoice} from {business} is unpaid. You can see it and pay on this secure page, or tell us there if it is wrong or already paid: {link}"
+  email_signature: This is an automated message from {business}. Our team reads replies, or you can call {number}.
+  email_opt_out: "To stop email to this address, open {link}"
+
+  # The page that an email opens
+  page_portal_title: Your account with {business}
+  page_verify_title: Confirm who you are
+  page_verify_name: Full name
+  page_verify_dob: Date of birth
+  page_verify_postal_code: "{name}"
+  page_verify_last4: Last four digits of your {name}
+  page_verify_any: Give any one of these.
+  page_verify: Continue
+  page_verify_incomplete: Enter your first and last name, and one of the details below it.
+  page_cannot_verify: We can't confirm who you are on this page. Please reply to our email, or call {number}.
+  page_locked_out: We couldn't confirm who you are, so to protect the account this page is locked for now. Please try again later, or call {number}.
+  page_balance: Balance
+  page_invoice: Invoice {invoice}
+  page_pay_in_full: Pay {amount}
+  page_other_amount: Or pay another amount
+  page_pay_other: Continue with this amount
+  page_bad_amount: Enter an amount, such as 125.50.
+  page_too_many_links: We can't start another payment today. Please try again tomorrow, or call {number}.
+  page_something_else: Something else?
+  page_dispute: I dispute this
+  page_already_paid: I've already paid
+  page_stop: Stop contacting me
+  page_noted_title: Thank you
+  page_unsubscribe_title: Stop our email
+  page_unsubscribe: Stop email to this address
+  page_unsubscribed: We won't email this address again.
+  page_portal_gone: Please use the link in our latest email, or call {number}.
