@@ -40,6 +40,7 @@ func NewAgent(cfg Config, party string, borrowers ...Borrower) (*Agent, error) {
 func (a *Agent) Next(ctx context.Context, text string) (string, error) {
 	now := a.Now()
 	reading := a.engine.Understand(ctx, a.state, Input{Kind: Words, Text: text}, now)
+	reading = a.engine.Consult(ctx, a.state, reading, &a.book, now)
 	turn, err := a.engine.Advance(ctx, a.state, reading, &a.book, now)
 	if err != nil {
 		return "", err

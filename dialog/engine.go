@@ -10,6 +10,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"time"
 
 	"github.com/settleline/settleline/dialog/internal/understand"
@@ -26,12 +27,26 @@ type Config struct {
 	Policy *policy.Policy
 	// Wording is a YAML file of lines to use in place of the built-in ones.
 	Wording []byte
+
+	// Mode defaults to Deterministic. Every other needs a Model.
+	Mode  Mode
+	Model Model
+	// Prompts is a folder of Markdown files to use in place of the built-in ones of the same names.
+	Prompts fs.FS
+	// CallDeadline and TextDeadline bound a model's part in a turn, after which
+	// the rules answer. They default to 1.2 s and 8 s.
+	CallDeadline, TextDeadline time.Duration
 }
 
 // Engine takes turns in any number of conversations, and keeps none of them.
 type Engine struct {
 	policy *policy.Policy
 	script *wording.Script
+
+	mode                       Mode
+	model                      Model
+	prompts                    prompts
+	callDeadline, textDeadline time.Duration
 }
 
 // NewEngine checks the configuration and returns an engine.
@@ -46,7 +61,20 @@ func NewEngine(cfg Config) (*Engine, error) {
 	if cfg.Policy == nil {
 		cfg.Policy = policy.Default()
 	}
-	return &Engine{policy: cfg.Policy, script: script}, nil
+	e := &Engine{
+		policy: cfg.Policy, script: script, mode: cmp.Or(cfg.Mode, Deterministic), model: cfg.Model,
+		callDeadline: cmp.Or(cfg.CallDeadline, 1200*time.Millisecond), textDeadline: cmp.Or(cfg.TextDeadline, 8*time.Second),
+	}
+	switch {
+	case !e.mode.valid():
+		return nil, fmt.Errorf("the mode %q is not one of %v", cfg.Mode, Modes())
+	case e.mode != Deterministic && e.model == nil:
+		return nil, fmt.Errorf("the mode %s needs a model", cfg.Mode)
+	}
+	if e.prompts, err = loadPrompts(cfg.Prompts, cfg.Business); err != nil {
+		return nil, fmt.Errorf("prompts: %w", err)
+	}
+	return e, nil
 }
 
 // Start describes a new conversation.
@@ -104,13 +132,16 @@ const (
 type Reading struct {
 	utterance understand.Utterance
 	command   command
+	// notes say what a model did, and rewording is what it would rather say.
+	notes     []Event
+	rewording *rewording
 }
 
 // References returns the account IDs that the turn may look up, for a host
 // that has to fetch them from elsewhere first.
 func (r Reading) References() []string { return r.command.References }
 
-// Understand reads an input. Call it before taking any lock.
+// Understand reads an input by rule.
 func (e *Engine) Understand(_ context.Context, s State, in Input, now time.Time) Reading {
 	u := understand.Parse(in.Text)
 	return Reading{utterance: u, command: e.read(e.lapse(s.s, now), in, u, now)}
@@ -127,6 +158,16 @@ type Turn struct {
 	Summary string
 }
 
+// Consult gives the model its part in a reading, if the mode has one. It can
+// take until the mode's deadline, so call it before taking any lock, with a
+// book that holds none. A model's failure leaves the reading as the rules made it.
+func (e *Engine) Consult(ctx context.Context, s State, r Reading, book Book, now time.Time) Reading {
+	if e.mode != Deterministic {
+		e.consult(ctx, e.lapse(s.s, now), &r, book, now)
+	}
+	return r
+}
+
 // Advance takes one turn. It changes nothing: the host stores the new state
 // and applies the events together, or drops the turn.
 func (e *Engine) Advance(ctx context.Context, s State, r Reading, book Book, now time.Time) (Turn, error) {
@@ -136,8 +177,11 @@ func (e *Engine) Advance(ctx context.Context, s State, r Reading, book Book, now
 		return Turn{}, err
 	}
 	t := e.step(before, f, r.command, now)
+	for _, note := range r.notes {
+		t.record(note)
+	}
 	return Turn{
-		State: State{t.state}, Events: t.events, Reply: e.word(t),
+		State: State{t.state}, Events: t.events, Reply: r.rewording.apply(e.word(t)),
 		Transcript: transcript(r, t.accepted), Summary: t.summary(),
 	}, nil
 }

@@ -16,9 +16,10 @@ type Event struct {
 	// Detail is a word from a closed set that depends on the kind.
 	Detail string
 	// To is a phone number or an email address.
-	To   string
-	At   time.Time
-	Plan policy.Plan
+	To     string
+	At     time.Time
+	Plan   policy.Plan
+	Tokens Tokens
 }
 
 // EventKind says what happened. Hosts must ignore kinds that they do not know.
@@ -51,6 +52,8 @@ const (
 	PayDayNoted EventKind = "pay_day_noted"
 	// MovedToText asks for a text To the caller, which opens a thread that follows the call.
 	MovedToText EventKind = "moved_to_text"
+	// ModelAsked is one request to a language model, which used some Tokens.
+	ModelAsked EventKind = "model_asked"
 )
 
 // Events that are for the record alone.
@@ -66,4 +69,6 @@ const (
 	Transferred     EventKind = "transferred"
 	VoicemailLeft   EventKind = "voicemail_left"
 	BorrowerReached EventKind = "borrower_reached"
+	ToolCalled      EventKind = "tool_called"     // Detail is the tool and what came of it
+	ModelFellBack   EventKind = "model_fell_back" // Detail is the stage and why the rules answered
 )

@@ -82,6 +82,9 @@ func printAnswer(w io.Writer, answer chat.Answer, flags chatFlags) error {
 	if flags.asJSON {
 		return json.NewEncoder(w).Encode(answer)
 	}
+	for _, tool := range answer.Tools {
+		fmt.Fprintf(w, "  [tool %s]\n", tool)
+	}
 	_, err := fmt.Fprintln(w, cmp.Or(answer.Message, "(no reply)"))
 	if flags.showState {
 		_, err = fmt.Fprintf(w, "  [%s; events: %s]\n", answer.State, cmp.Or(commas(answer.Events), "none"))

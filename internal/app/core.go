@@ -33,6 +33,8 @@ type Options struct {
 	HTTPClient *http.Client
 	// Carrier, if set, replaces Twilio's REST API.
 	Carrier contact.Carrier
+	// Model, if set, replaces the language model that the settings name.
+	Model dialog.Model
 }
 
 // Core is the database and the use cases. It listens on nothing and runs no workers.
@@ -61,7 +63,7 @@ func Open(ctx context.Context, o Options) (*Core, error) {
 	}
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	c := &Core{Options: o}
-	for _, build := range []func(context.Context) error{c.loadRules, c.connectCarrier, c.openDatabase, c.buildUseCases, c.connectProcessor, c.connectOutreach} {
+	for _, build := range []func(context.Context) error{c.loadRules, c.buildEngine, c.connectCarrier, c.openDatabase, c.buildUseCases, c.connectProcessor, c.connectOutreach} {
 		if err := build(ctx); err != nil {
 			return nil, errors.Join(err, c.Close())
 		}
@@ -85,10 +87,7 @@ func (c *Core) loadRules(context.Context) (err error) {
 	if c.Script, err = wording.Load(c.Wording, c.BusinessName, c.TwilioNumber); err != nil {
 		return fmt.Errorf("wording %s: %w", c.WordingFile, config.ExplainYAML(c.Wording, err))
 	}
-	if c.BusinessName != "" {
-		c.Engine, err = dialog.NewEngine(dialog.Config{Business: c.BusinessName, Number: c.TwilioNumber, Policy: c.Rules, Wording: c.Wording})
-	}
-	return err
+	return nil
 }
 
 func (c *Core) connectCarrier(context.Context) (err error) {
@@ -126,7 +125,8 @@ func (c *Core) buildUseCases(context.Context) error {
 	c.Contact = &contact.Service{DB: c.DB, Policy: c.Rules, Script: c.Script, Carrier: c.Carrier, PublicURL: c.PublicURL, Now: c.Now, Logger: c.Logger}
 	c.Payments = &payments.Service{DB: c.DB, Policy: c.Rules, Source: c.Processor, Now: c.Now, Logger: c.Logger}
 	c.Conversations = &conversation.Service{
-		DB: c.DB, Engine: c.Engine, Policy: c.Rules, Script: c.Script, Contact: c.Contact, Payments: c.Payments, Now: c.Now, Logger: c.Logger,
+		DB: c.DB, Engine: c.Engine, Policy: c.Rules, Script: c.Script, Contact: c.Contact, Payments: c.Payments,
+		TokenPrices: c.tokenPrices(), Now: c.Now, Logger: c.Logger,
 	}
 	return nil
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
+	"github.com/settleline/settleline/dialog"
 	"github.com/settleline/settleline/internal/app"
 	"github.com/settleline/settleline/internal/collect/book"
 	"github.com/settleline/settleline/internal/store"
@@ -35,6 +36,8 @@ type Answer struct {
 	Message string   `json:"message"`
 	State   string   `json:"state,omitempty"`
 	Events  []string `json:"events,omitempty"`
+	// Tools are a model's tool calls, each with what came of it.
+	Tools []string `json:"tools,omitempty"`
 }
 
 // Open starts a session from a phone, or from a stranger's if that is empty.
@@ -100,7 +103,11 @@ func explain(tx *store.Tx, messageSID string, answer *Answer) error {
 	answer.State = turn.StateAfter
 	events, err := tx.EventsOf(turn.ConversationID)
 	for _, e := range events {
-		if e.Turn == turn.Number {
+		switch {
+		case e.Turn != turn.Number:
+		case e.Kind == string(dialog.ToolCalled):
+			answer.Tools = append(answer.Tools, e.Detail)
+		default:
 			answer.Events = append(answer.Events, strings.TrimSpace(e.Kind+" "+e.Detail))
 		}
 	}

@@ -85,8 +85,24 @@ func (b book) Borrower(_ context.Context, id string) (dialog.Borrower, error) {
 	if borrower.StrangerFailures, err = b.tx.Strikes(id, store.StrangerFailure, time.Time{}); err != nil {
 		return borrower, err
 	}
+	if borrower.Email, err = b.emailForLinks(row); err != nil {
+		return borrower, err
+	}
 	err = b.addAccounts(&borrower)
 	return borrower, err
+}
+
+func (b book) emailForLinks(borrower store.Borrower) (string, error) {
+	for _, address := range borrower.Addresses {
+		if !store.IsEmail(address) {
+			continue
+		}
+		rules, err := b.Contact.Blocks(b.tx, store.Attempt{Purpose: policy.RequestedLink, Channel: policy.Email, Address: address})
+		if err != nil || len(rules) == 0 {
+			return address, err
+		}
+	}
+	return "", nil
 }
 
 func addFactor(b *dialog.Borrower, factor policy.Factor, value string) {

@@ -20,12 +20,13 @@ import (
 
 // Service holds every conversation, and keeps nothing in memory between turns.
 type Service struct {
-	DB       *store.DB
-	Engine   *dialog.Engine
-	Policy   *policy.Policy
-	Script   *wording.Script
-	Contact  *contact.Service
-	Payments *payments.Service
+	DB          *store.DB
+	Engine      *dialog.Engine
+	Policy      *policy.Policy
+	Script      *wording.Script
+	Contact     *contact.Service
+	Payments    *payments.Service
+	TokenPrices TokenPrices
 	// Refresh, if set, brings the book up to date from elsewhere before a turn reads
 	// it: the accounts that the turn may look up, and those of the borrower in hand.
 	Refresh func(ctx context.Context, r Refresh) error
@@ -71,6 +72,7 @@ func (s *Service) take(ctx context.Context, from position, in dialog.Input, mess
 			return turn, err
 		}
 	}
+	reading = s.Engine.Consult(ctx, from.state, reading, glance{s, from.Conversation}, now)
 	err = s.DB.Write(ctx, func(tx *store.Tx) error {
 		if err := tx.Lock(from.Party, from.ID); err != nil {
 			return err
