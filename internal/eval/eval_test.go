@@ -45,7 +45,11 @@ func text(results []eval.Result) string {
 }
 
 func TestEveryScenarioPasses(t *testing.T) {
-	if results := must(suite(builtin()).Run(t.Context())); eval.Verdict(results) != nil {
+	scenarios := builtin()
+	if underRace { // the whole suite would take many minutes
+		scenarios = builtin("happy_path", "outbound_ends_paid", "over_the_read_back", "stream_breaks", "driving", "transfer_unanswered")
+	}
+	if results := must(suite(scenarios).Run(t.Context())); eval.Verdict(results) != nil {
 		t.Error(text(results))
 	}
 }

@@ -1,0 +1,5 @@
+//go:build !race
+
+package eval_test
+
+const underRace = false
