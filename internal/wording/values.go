@@ -1,6 +1,7 @@
 package wording
 
 import (
+	"fmt"
 	"strings"
 	"time"
 
@@ -18,7 +19,7 @@ func SpokenMoney(m policy.Money) string {
 	if !ok {
 		unit = m.Currency
 	}
-	return strings.Replace(m.String(), m.Currency+" ", "", 1) + " " + unit
+	return strings.TrimSuffix(strings.Replace(m.String(), m.Currency+" ", "", 1), ".00") + " " + unit
 }
 
 // SpokenDigits spaces digits out, so that they are not read as one quantity.
@@ -48,4 +49,15 @@ func Day(day, today time.Time) string {
 		return day.Format("January 2, 2006")
 	}
 	return day.Format("Monday, January 2")
+}
+
+// Duration returns a length of time in the largest unit of which it holds at least two.
+func Duration(d time.Duration) string {
+	switch {
+	case d >= 48*time.Hour:
+		return fmt.Sprintf("%d days", d/(24*time.Hour))
+	case d >= 2*time.Hour:
+		return fmt.Sprintf("%d hours", d/time.Hour)
+	}
+	return fmt.Sprintf("%d minutes", d/time.Minute)
 }

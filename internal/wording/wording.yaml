@@ -41,6 +41,8 @@ lines:
   ask_last4: What are the last four digits of your {name}?
   or: "{first}, or {second}"
   impossible_date: That doesn't seem to be a real date.
+  ask_rest_of_date: And the rest of your date of birth? I need the day, the month and the year.
+  cannot_share: I can't give out the details that we have on file.
   unusable_answer: I can't check that one for this account.
   not_verified: Those details don't match our records. You have {tries} tries left.
   not_verified_last: Those details don't match our records. You have 1 try left.
@@ -94,6 +96,7 @@ lines:
   refused_over_discount: The least that I can settle for is {limit}.
   refused_no_promise: I can't arrange a later date on this account.
   refused_too_late: The latest date that I can arrange is {date}.
+  nothing_less: I understand. That is as far as I can go myself.
   too_many_links: I've sent all the links that I can for today. The latest one still works if it hasn't been paid.
 
   # Read-backs
@@ -110,9 +113,11 @@ lines:
     voice: Is that right?
     text: Is that right? (Y/N)
   hear_it_out: Before I go ahead, please hear this to the end.
+  not_yet_agreed: There's no hurry. I won't set anything up until I have a plain yes.
   withdrawn: All right, I haven't set that up.
   ask_destination: Which mobile number should I text the link to? Please include the area code.
   cannot_text: I can't send a text to that number.
+  no_email: I don't have an email address that I can use for you.
   texts_stopped: That number has opted out of our texts. To get them again, text START to {number}.
   link_sent:
     voice: Thank you. Your link is on its way. You can stay on the line while you pay, and I'll confirm it.
@@ -120,6 +125,9 @@ lines:
   link_failed: I'm sorry, your link could not be delivered. I've told our team.
   promise_made: Thank you, that's arranged.
   payment_seen: Your payment of {amount} has arrived. Thank you.
+  payment_not_seen: I don't see that payment yet. It can take a minute to arrive.
+  link_life: A link works for {time}, or until a newer one replaces it.
+  link_stands: All right. The link that I sent still works.
   ask_more: Is there anything else I can help with?
   ask_more_accounts: Would you like to go on to your other account?
   ask_what_else: What can I help with?
@@ -174,6 +182,7 @@ lines:
   stopped_texts: Understood. We won't text this number again.
   stopped_calls: Understood. We won't call you again.
   stopped_all: Understood. We'll stop contacting you.
+  stopped_this_number: Understood. I've stopped that for the number you're using now. I can't change another number myself, so I've asked our team to see to it.
   cannot_stop: I can't see your number, so I've asked our team to look into that. If you tell me who you are, I can stop it now.
   refusal: Understood. I've recorded that, and passed it to our team.
   dispute: I've recorded that you dispute this, and our team will look into it.
@@ -186,10 +195,13 @@ lines:
   deceased: I'm very sorry for your loss. I've told our team, and you don't need to do anything now.
   wrong_person: I'm sorry to have troubled you. We won't contact this number again.
   third_party: Thank you. I can only speak with the person themselves. Please ask them to contact {business} on {number}.
+  passed_on: Thank you for telling me. I'll pass that on to our team.
   minor: Thank you for telling me. I can only speak with an adult, so I'll stop here.
   hardship: I'm sorry that things are hard. I've told our team, who can look at more options with you.
+  condolences: I'm very sorry for your loss. I've told our team, who can look at more options with you.
   abuse: I'll stop here, and pass this to a member of our team.
   crisis: I'm so sorry that you're going through this. You matter far more than any bill. Please call {helpline} now to talk with someone, at any hour. If you are in danger, call emergency services.
+  crisis_again: You don't have to face this alone. Please call {helpline} to talk with someone now, at any hour. If you are in danger, call emergency services.
   other_language: I'm sorry, I only speak English. Lo siento, solo hablo inglés.
   no_recording: Understood. I can't go on without transcribing, so I'll stop here.
   with_the_team: A member of our team has this, and will be in touch if anything is needed.
@@ -208,6 +220,7 @@ lines:
   text_link: "{business} (automated): pay {amount} securely at {link}"
   text_link_failed: "{business} (automated): your payment link could not be delivered. Our team will be in touch, or you can call {number}."
   text_receipt: "{business} (automated): we received your payment of {amount}. Transaction ID: {reference}. Thank you."
+  text_payment_failed: "{business} (automated): your payment of {amount} did not go through, and nothing was taken. Call or text {number} for a new link."
   text_plan: "{business} (automated): your plan is confirmed. You will pay {total} in {count} payments: {schedule}."
   text_promise: "{business} (automated): thank you. You have promised to pay {amount} on {date}. We'll send a link the day before."
   text_reminder: "{business} (automated): a reminder that your payment of {amount} is due on {date}. Pay securely at {link}"
