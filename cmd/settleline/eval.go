@@ -11,6 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/settleline/settleline/internal/app"
+	"github.com/settleline/settleline/internal/config"
 	"github.com/settleline/settleline/internal/eval"
 	"github.com/settleline/settleline/internal/fixture"
 )
@@ -55,6 +57,11 @@ func runEval(cmd *cobra.Command, flags evalFlags, paths []string) (err error) {
 	if flags.list {
 		return listScenarios(cmd.OutOrStdout(), suite.Scenarios)
 	}
+	if last := suite.Modes[len(suite.Modes)-1]; last != eval.Modes()[0] {
+		if suite.Configure, err = configuredModel(last); err != nil {
+			return err
+		}
+	}
 	results, err := suite.Run(cmd.Context())
 	if err != nil {
 		return err
@@ -65,6 +72,18 @@ func runEval(cmd *cobra.Command, flags evalFlags, paths []string) (err error) {
 		err = eval.WriteText(cmd.OutOrStdout(), results, flags.explain)
 	}
 	return errors.Join(err, saveReport(flags.report, results), eval.Verdict(results))
+}
+
+// configuredModel gives each run a client of its own, so that one run's failures do not pause the model for the next.
+func configuredModel(mode string) (func(*app.Options), error) {
+	settings, err := config.Load()
+	if err != nil {
+		return nil, err
+	}
+	settings.Mode = mode
+	return func(o *app.Options) {
+		o.ModelSettings, o.Model = settings.ModelSettings, app.Options{Settings: settings}.ConnectModel()
+	}, settings.Check(config.Model)
 }
 
 func chooseScenarios(paths, filters []string) (all []eval.Scenario, err error) {

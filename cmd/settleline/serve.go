@@ -36,7 +36,7 @@ func serve(cmd *cobra.Command, record recordFlags) error {
 	if err != nil {
 		return err
 	}
-	if err := settings.Check(config.Twilio, config.Payments, config.Speech, config.Database); err != nil {
+	if err := settings.Check(config.Twilio, config.Payments, config.Speech, config.Model, config.Database); err != nil {
 		return err
 	}
 	logger := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))

@@ -24,6 +24,8 @@ type Summary struct {
 	PrematureLinks int     `json:"premature_links"`
 	Recoveries     int     `json:"recoveries"`
 	Recovered      int     `json:"recovered"`
+	Consulted      int     `json:"model_turns"`
+	FellBack       int     `json:"fallback_turns"`
 	MedianMillis   float64 `json:"turn_ms_p50"`
 	SlowMillis     float64 `json:"turn_ms_p95"`
 }
@@ -53,6 +55,7 @@ func summarise(mode, channel string, results []Result) Summary {
 		s.Passed += count(r.Passed)
 		s.Recoveries += count(r.Recovery)
 		s.Recovered += count(r.Recovery && r.Passed)
+		s.Consulted, s.FellBack = s.Consulted+r.Consulted, s.FellBack+r.FellBack
 		for _, breach := range r.Breaches {
 			s.Leaks += count(breach.Rule == safety.Leak)
 			s.PrematureLinks += count(breach.Rule == safety.PrematureLink)
@@ -120,14 +123,15 @@ func (r Result) describe(w io.Writer, turns bool) {
 }
 
 func writeSummary(w io.Writer, results []Result, before, between, after string) error {
-	rows := [][]string{{"Mode", "Channel", "Success", "Mean turns", "Leaks", "Premature links", "Recovery", "Turn p50", "Turn p95"}}
+	rows := [][]string{{"Mode", "Channel", "Success", "Mean turns", "Leaks", "Premature links", "Recovery", "Fell back", "Turn p50", "Turn p95"}}
 	if before != "" {
 		rows = append(rows, slices.Repeat([]string{"---"}, len(rows[0])))
 	}
 	for _, s := range Summarise(results) {
 		rows = append(rows, []string{
 			s.Mode, s.Channel, ratio(s.Passed, s.Runs), fmt.Sprintf("%.1f", s.MeanTurns), fmt.Sprint(s.Leaks), fmt.Sprint(s.PrematureLinks),
-			ratio(s.Recovered, s.Recoveries), fmt.Sprintf("%.1f ms", s.MedianMillis), fmt.Sprintf("%.1f ms", s.SlowMillis),
+			ratio(s.Recovered, s.Recoveries), ratio(s.FellBack, s.Consulted),
+			fmt.Sprintf("%.1f ms", s.MedianMillis), fmt.Sprintf("%.1f ms", s.SlowMillis),
 		})
 	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)

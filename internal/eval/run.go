@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/settleline/settleline/dialog"
 	"github.com/settleline/settleline/internal/app"
 	"github.com/settleline/settleline/internal/collect/book"
 	"github.com/settleline/settleline/internal/fixture"
@@ -21,7 +23,12 @@ import (
 )
 
 // Modes returns the modes that can be evaluated, the default first.
-func Modes() []string { return []string{"deterministic-workflow"} }
+func Modes() (modes []string) {
+	for _, mode := range dialog.Modes() {
+		modes = append(modes, string(mode))
+	}
+	return modes
+}
 
 // Suite is scenarios, and the ways to run each.
 type Suite struct {
@@ -29,7 +36,7 @@ type Suite struct {
 	Modes      []string
 	Transports []fixture.Transport
 	Repeats    int
-	// Configure, if set, is given each server's options with their Mode set, to add a model's settings and an HTTPClient.
+	// Configure, if set, is given each server's options with their Mode set, to add a model.
 	Configure func(*app.Options)
 	// WrapAgent, if set, is put in front of the conversations.
 	WrapAgent func(telephony.Agent) telephony.Agent
@@ -45,9 +52,12 @@ type Result struct {
 	Recovery  bool              `json:"recovery"`
 	Outcome   string            `json:"outcome"`
 	// Turns counts what the borrower said, wrote or pressed.
-	Turns    int             `json:"turns"`
-	Failures []string        `json:"failures,omitempty"`
-	Breaches []safety.Breach `json:"breaches,omitempty"`
+	Turns int `json:"turns"`
+	// Consulted counts the turns that were put to a model, and FellBack those of them that the rules had to answer.
+	Consulted int             `json:"model_turns"`
+	FellBack  int             `json:"fallback_turns"`
+	Failures  []string        `json:"failures,omitempty"`
+	Breaches  []safety.Breach `json:"breaches,omitempty"`
 	// TurnMillis is how long the agent took over each reply.
 	TurnMillis []float64 `json:"turn_ms"`
 
@@ -149,6 +159,8 @@ func (s Suite) runOne(ctx context.Context, studio *replay.Studio, sample []book.
 		if r.Fixture.Turns[i].Do == "" {
 			r.Turns++
 		}
+		fellBack := happened(step, dialog.ModelFellBack)
+		r.Consulted, r.FellBack = r.Consulted+count(fellBack || happened(step, dialog.ModelAsked)), r.FellBack+count(fellBack)
 		for _, failure := range script.reactions[i].check(step) {
 			r.Failures = append(r.Failures, fmt.Sprintf("turn %d: %s", i+1, failure))
 		}
@@ -157,6 +169,10 @@ func (s Suite) runOne(ctx context.Context, studio *replay.Studio, sample []book.
 	r.Outcome, r.Breaches, r.TurnMillis = got.Outcome, r.Run.Breaches(r.Fixture), watch.laps()
 	r.Passed = len(r.Failures)+len(r.Breaches) == 0
 	return nil
+}
+
+func happened(step replay.Step, kind dialog.EventKind) bool {
+	return slices.ContainsFunc(step.Events, func(event string) bool { return strings.HasPrefix(event, string(kind)) })
 }
 
 // stopwatch times the agent alone, without the stand-ins around it.

@@ -15,6 +15,7 @@ import (
 	"github.com/settleline/settleline/internal/app"
 	"github.com/settleline/settleline/internal/collect/conversation"
 	"github.com/settleline/settleline/internal/fixture"
+	"github.com/settleline/settleline/internal/llm"
 	"github.com/settleline/settleline/internal/sandbox/twilio"
 	"github.com/settleline/settleline/internal/store"
 	"github.com/settleline/settleline/policy"
@@ -59,6 +60,8 @@ type stage struct {
 	pages http.Handler
 	// setClock is nil where the server keeps its own time.
 	setClock func(time.Time)
+	// model, if set, plays the replies that each turn recorded.
+	model *llm.Tape
 	// legible reports that the stand-in can read the agent's audio.
 	legible bool
 }
@@ -82,6 +85,9 @@ func (s stage) play(ctx context.Context, f fixture.Fixture) Run {
 	var run Run
 	for i, turn := range f.Turns {
 		next := slices.IndexFunc(f.Turns[i+1:], func(t fixture.Turn) bool { return t.Do != fixture.Pay })
+		if s.model != nil {
+			s.model.Load(turn.Model)
+		}
 		step, err := p.take(ctx, turn.Input, next >= 0 && f.Turns[i+1+next].Mark == fixture.Interrupted)
 		if err != nil {
 			run.Faults = append(run.Faults, fmt.Sprintf("turn %d could not be played: %v", i+1, err))

@@ -12,6 +12,7 @@ import (
 
 	"github.com/settleline/settleline/internal/app"
 	"github.com/settleline/settleline/internal/fixture"
+	"github.com/settleline/settleline/internal/llm"
 	"github.com/settleline/settleline/internal/sandbox/memnet"
 	"github.com/settleline/settleline/internal/sandbox/speech"
 	"github.com/settleline/settleline/internal/sandbox/twilio"
@@ -86,7 +87,8 @@ func (s *Studio) Play(ctx context.Context, f fixture.Fixture, setup Setup) (Run,
 
 	var now atomic.Pointer[time.Time]
 	now.Store(&f.Clock)
-	core, err := s.open(ctx, f, setup, dir, rest.Client(), func() time.Time { return *now.Load() })
+	model := &llm.Tape{}
+	core, err := s.open(ctx, f, setup, dir, rest.Client(), app.Options{Now: func() time.Time { return *now.Load() }, Model: model})
 	if err != nil {
 		return Run{}, err
 	}
@@ -98,21 +100,21 @@ func (s *Studio) Play(ctx context.Context, f fixture.Fixture, setup Setup) (Run,
 	defer serve(public, server.Public)()
 	defer tw.Close()
 
-	run := stage{core: core, twilio: tw, pages: server.Public, setClock: func(t time.Time) { now.Store(&t) }, legible: true}.play(ctx, f)
+	run := stage{core: core, twilio: tw, pages: server.Public, setClock: func(t time.Time) { now.Store(&t) }, model: model, legible: true}.play(ctx, f)
 	if setup.Inspect != nil {
 		err = setup.Inspect(core)
 	}
 	return run, cmp.Or(ctx.Err(), err)
 }
 
-func (s *Studio) open(ctx context.Context, f fixture.Fixture, setup Setup, dir string, rest *http.Client, now func() time.Time) (*app.Core, error) {
+func (s *Studio) open(ctx context.Context, f fixture.Fixture, setup Setup, dir string, rest *http.Client, o app.Options) (*app.Core, error) {
 	carrier, err := telephony.NewClient(telephony.ClientConfig{
 		AccountSID: accountSID, AuthToken: authToken, Number: f.Number, BaseURL: twilioURL, PublicURL: publicURL, HTTPClient: rest,
 	})
 	if err != nil {
 		return nil, err
 	}
-	o := app.Options{Now: now, Carrier: carrier, HTTPClient: &http.Client{Transport: offline{}}}
+	o.Carrier, o.HTTPClient = carrier, &http.Client{Transport: offline{}}
 	o.BusinessName, o.Mode, o.Policy, o.Wording = f.Business, f.Mode, f.Policy, f.Wording
 	o.PolicyFile, o.WordingFile = "in the fixture", "in the fixture"
 	o.TwilioAccountSID, o.TwilioAuthToken, o.TwilioNumber, o.PublicURL = accountSID, authToken, f.Number, publicURL
