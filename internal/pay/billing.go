@@ -5,11 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"net"
 	"net/http"
+	"net/http/httptrace"
+	"regexp"
 	"strings"
+	"sync/atomic"
 
 	"github.com/settleline/settleline/internal/collect/payments"
 	"github.com/settleline/settleline/policy"
@@ -18,7 +19,11 @@ import (
 // BillingAPI is the client of a business's own billing system.
 type BillingAPI struct {
 	BaseURL string
-	Client  *http.Client
+	// Token, if set, is sent as a bearer token.
+	Token string
+	// Currency is that of the API's balances, which it does not state.
+	Currency string
+	Client   *http.Client
 }
 
 type chargeRequest struct {
@@ -47,6 +52,9 @@ var declines = map[string]payments.Decline{
 	"insufficient_balance": {Final: true}, // more than is owed; nothing to do with the card's funds
 }
 
+// plainCode is as much of an error code as is kept, in case an API echoes a card in it.
+var plainCode = regexp.MustCompile(`^[A-Za-z_]{0,60}`)
+
 // Charge implements payments.CardProcessor. The API is not idempotent, so nothing is retried.
 func (b *BillingAPI) Charge(ctx context.Context, accountID string, amount policy.Money, card payments.Card) (string, error) {
 	charge := chargeRequest{AccountID: accountID, Amount: json.Number(amount.Decimal())}
@@ -55,8 +63,14 @@ func (b *BillingAPI) Charge(ctx context.Context, accountID string, amount policy
 	if err != nil {
 		return "", errors.Join(payments.ErrNotCharged, err)
 	}
+	// Only a request that set out for a connection and never got one surely took nothing.
+	var sought, connected atomic.Bool
+	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
+		GetConn: func(string) { sought.Store(true) },
+		GotConn: func(httptrace.GotConnInfo) { connected.Store(true) },
+	})
 	status, reply, err := b.post(ctx, "/api/process-payment", body)
-	if failure, ok := errors.AsType[*net.OpError](err); ok && failure.Op == "dial" {
+	if err != nil && sought.Load() && !connected.Load() {
 		return "", errors.Join(payments.ErrNotCharged, err)
 	} else if err != nil {
 		return "", err
@@ -69,12 +83,14 @@ func (b *BillingAPI) Charge(ctx context.Context, accountID string, amount policy
 	switch err := json.Unmarshal(reply, &result); {
 	case err == nil && status == http.StatusOK && result.Success && result.TransactionID != "":
 		return result.TransactionID, nil
+	case status == http.StatusUnauthorized, status == http.StatusForbidden, status == http.StatusTooManyRequests:
+		return "", errors.Join(payments.ErrNotCharged, unexpected(status))
 	case err == nil && status >= 400 && status < 500 && result.ErrorCode != "":
 		decline := declines[result.ErrorCode]
-		decline.Code = result.ErrorCode
+		decline.Code = plainCode.FindString(result.ErrorCode)
 		return "", &decline
 	}
-	return "", fmt.Errorf("the billing API gave an unexpected answer, with status %d", status)
+	return "", unexpected(status)
 }
 
 func (b *BillingAPI) post(ctx context.Context, path string, body []byte) (status int, reply []byte, err error) {
@@ -83,6 +99,9 @@ func (b *BillingAPI) post(ctx context.Context, path string, body []byte) (status
 		return 0, nil, err
 	}
 	request.Header.Set("Content-Type", "application/json")
+	if b.Token != "" {
+		request.Header.Set("Authorization", "Bearer "+b.Token)
+	}
 	request.GetBody = nil // so that net/http can neither resend a card nor follow a redirect with it
 	response, err := b.Client.Do(request)
 	if err != nil {

@@ -27,8 +27,12 @@ var (
 	pageTemplate = template.Must(template.New("page").Parse(pageSource))
 )
 
-// largestForm is far more than four card fields need.
-const largestForm = 8 << 10
+const (
+	// largestForm is far more than four card fields need.
+	largestForm = 8 << 10
+	// returnedParameter marks the address to which a processor's own page sends a payer who has finished.
+	returnedParameter = "returned"
+)
 
 // Page serves payment links. It needs no JavaScript and loads nothing.
 type Page struct {
@@ -44,15 +48,37 @@ type Page struct {
 func (p *Page) Routes(r chi.Router) {
 	r.Get("/pay/{token}", p.show)
 	r.Head("/pay/{token}", p.show)
-	r.Post("/pay/{token}", p.pay)
+	if p.hosted() {
+		r.Post("/pay/{token}", p.checkOut)
+	} else {
+		r.Post("/pay/{token}", p.payByCard)
+	}
 }
 
 func (p *Page) show(w http.ResponseWriter, r *http.Request) {
-	bill, err := p.Payments.Bill(r.Context(), chi.URLParam(r, "token"))
+	describe := p.Payments.Bill
+	if p.hosted() && r.URL.Query().Has(returnedParameter) {
+		describe = p.Payments.Returned
+	}
+	bill, err := describe(r.Context(), chi.URLParam(r, "token"))
 	p.render(w, view{Bill: bill}, err)
 }
 
-func (p *Page) pay(w http.ResponseWriter, r *http.Request) {
+// hosted reports that cards are entered on the processor's page, and not on this one.
+func (p *Page) hosted() bool { return p.Payments.Checkouts != nil }
+
+// checkOut sends the payer to the processor's page. It never reads the form.
+func (p *Page) checkOut(w http.ResponseWriter, r *http.Request) {
+	address, bill, err := p.Payments.Checkout(r.Context(), chi.URLParam(r, "token"))
+	if address == "" {
+		p.render(w, view{Bill: bill}, err)
+		return
+	}
+	keepPrivate(w.Header())
+	http.Redirect(w, r, address, http.StatusSeeOther)
+}
+
+func (p *Page) payByCard(w http.ResponseWriter, r *http.Request) {
 	r.Body = http.MaxBytesReader(w, r.Body, largestForm)
 	if err := r.ParseForm(); err != nil {
 		status := http.StatusBadRequest
@@ -75,8 +101,6 @@ func (p *Page) pay(w http.ResponseWriter, r *http.Request) {
 		v.Faults, err = map[string]bool{decline.Field: true}, nil
 	} else if ok {
 		v.Problem, err = "page_declined", nil
-	} else if errors.Is(err, payments.ErrNotCharged) {
-		v.Problem, err = "page_unavailable", nil
 	}
 	p.render(w, v, err)
 }
@@ -84,9 +108,9 @@ func (p *Page) pay(w http.ResponseWriter, r *http.Request) {
 // view is what the template is given.
 type view struct {
 	payments.Bill
-	script  *wording.Script
-	Sandbox bool
-	Style   template.CSS
+	script          *wording.Script
+	Sandbox, Hosted bool
+	Style           template.CSS
 	// Faults marks the wrong fields, and Problem is a line about the whole payment.
 	Faults  map[string]bool
 	Problem string
@@ -103,11 +127,13 @@ var statuses = map[payments.Standing]int{
 }
 
 func (p *Page) render(w http.ResponseWriter, v view, err error) {
-	if err != nil {
+	if errors.Is(err, payments.ErrNotCharged) {
+		v.Problem = "page_unavailable"
+	} else if err != nil {
 		p.Logger.Error("the payment page failed", "error", err)
 		v.Standing = "error"
 	}
-	v.script, v.Sandbox, v.Style = p.Script, p.Sandbox, template.CSS(style)
+	v.script, v.Sandbox, v.Hosted, v.Style = p.Script, p.Sandbox, p.hosted(), template.CSS(style)
 	var body bytes.Buffer
 	if err := pageTemplate.Execute(&body, v); err != nil {
 		p.Logger.Error("the payment page could not be drawn", "error", err)
@@ -118,14 +144,18 @@ func (p *Page) render(w http.ResponseWriter, v view, err error) {
 	header := w.Header()
 	header.Set("Content-Type", "text/html; charset=utf-8")
 	header.Set("Content-Security-Policy", "default-src 'none'; style-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"'; frame-ancestors 'none'; base-uri 'none'")
-	header.Set("Cache-Control", "no-store")
-	header.Set("Referrer-Policy", "no-referrer")
-	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("X-Robots-Tag", "noindex")
+	keepPrivate(header)
 	if status, ok := statuses[v.Standing]; ok {
 		w.WriteHeader(status)
 	} else if v.Standing == payments.Payable && (len(v.Faults) > 0 || v.Problem != "") {
 		w.WriteHeader(http.StatusUnprocessableEntity)
 	}
 	_, _ = body.WriteTo(w) // the payer has gone
+}
+
+func keepPrivate(header http.Header) {
+	header.Set("Cache-Control", "no-store")
+	header.Set("Referrer-Policy", "no-referrer")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("X-Robots-Tag", "noindex")
 }

@@ -18,6 +18,8 @@ type Agreement struct {
 	PaidBefore  int64
 	MadeAt      time.Time
 	Instalments []policy.Instalment
+	// RemindedFor is the due time of the last instalment that had its reminder.
+	RemindedFor time.Time
 }
 
 // AgreementKind tells a promise from a plan.
@@ -60,12 +62,25 @@ func (tx *Tx) SetAgreementStatus(id string, status AgreementStatus) error {
 	return tx.exec(`UPDATE agreements SET status = $2 WHERE id = $1`, id, status)
 }
 
+// JudgeAgreement records an agreement's status and last reminder, the balance
+// at which they were decided, and when they must next be looked at.
+func (tx *Tx) JudgeAgreement(a Agreement, balance policy.Money, reviewAt time.Time) error {
+	return tx.exec(`UPDATE agreements SET status = $2, reminded_for = $3, judged_minor = $4, review_at = $5 WHERE id = $1`,
+		a.ID, a.Status, a.RemindedFor, balance.Minor, reviewAt)
+}
+
+// AccountsToJudge returns the accounts whose balance has moved under an agreement, or whose agreement is due for review.
+func (tx *Tx) AccountsToJudge(now time.Time) ([]string, error) {
+	return all(tx, column[string], `SELECT DISTINCT a.id FROM agreements g JOIN accounts a ON a.id = g.account_id
+		WHERE g.status IN ('current', 'kept') AND (g.judged_minor <> a.balance_minor OR g.status = 'current' AND g.review_at <= $1)`, now)
+}
+
 // Agreements returns an account's agreements, oldest first. An instalment's Due
 // is the start of the borrower's day, in a zone that shows that day's date.
 func (tx *Tx) Agreements(accountID string) ([]Agreement, error) {
 	agreements, err := all(tx, func(a *Agreement) []any {
-		return []any{&a.ID, &a.AccountID, &a.Kind, &a.Status, &a.Address, &a.Balance.Minor, &a.Balance.Currency, &a.PaidBefore, &a.MadeAt}
-	}, `SELECT g.id, g.account_id, g.kind, g.status, g.address, g.balance_minor, a.currency, g.paid_before, g.made_at
+		return []any{&a.ID, &a.AccountID, &a.Kind, &a.Status, &a.Address, &a.Balance.Minor, &a.Balance.Currency, &a.PaidBefore, &a.MadeAt, &a.RemindedFor}
+	}, `SELECT g.id, g.account_id, g.kind, g.status, g.address, g.balance_minor, a.currency, g.paid_before, g.made_at, g.reminded_for
 		FROM agreements g JOIN accounts a ON a.id = g.account_id WHERE g.account_id = $1 ORDER BY g.position`, accountID)
 	for i := 0; i < len(agreements) && err == nil; i++ {
 		agreements[i].Instalments, err = tx.instalments(agreements[i])

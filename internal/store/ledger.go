@@ -17,6 +17,7 @@ const (
 	Billed     Book = "billed"
 	Cash       Book = "cash"
 	Forgiven   Book = "forgiven"
+	Commission Book = "commission"
 )
 
 // PostingKind says what moved money, and so between which books.
@@ -29,6 +30,12 @@ const (
 	Payment  PostingKind = "payment"
 	Reversal PostingKind = "reversal"
 	WriteOff PostingKind = "write_off"
+	// A Refund or a Chargeback takes a payment back, and a Reinstatement undoes either.
+	Refund        PostingKind = "refund"
+	Chargeback    PostingKind = "chargeback"
+	Reinstatement PostingKind = "reinstatement"
+	// A CommissionFee comes out of the cash collected, and leaves the debt alone.
+	CommissionFee PostingKind = "commission"
 )
 
 var postingBooks = map[PostingKind]struct{ debit, credit Book }{
@@ -37,6 +44,11 @@ var postingBooks = map[PostingKind]struct{ debit, credit Book }{
 	Payment:  {Cash, Receivable},
 	Reversal: {Receivable, Cash},
 	WriteOff: {Forgiven, Receivable},
+
+	Refund:        {Receivable, Cash},
+	Chargeback:    {Receivable, Cash},
+	Reinstatement: {Cash, Receivable},
+	CommissionFee: {Commission, Cash},
 }
 
 // Posting is one movement of money on an account.
@@ -71,9 +83,12 @@ func (tx *Tx) Post(p Posting) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	change := p.Amount.Minor
-	if books.credit == Receivable {
-		change = -change
+	var change int64
+	switch Receivable {
+	case books.debit:
+		change = p.Amount.Minor
+	case books.credit:
+		change = -p.Amount.Minor
 	}
 	moved, err := tx.changed(`UPDATE accounts SET balance_minor = balance_minor + $2 WHERE id = $1 AND currency = $3`,
 		p.AccountID, change, p.Amount.Currency)
@@ -83,10 +98,10 @@ func (tx *Tx) Post(p Posting) (bool, error) {
 	return moved, err
 }
 
-// Paid returns all that has been paid on an account, less reversals.
+// Paid returns all that has been paid on an account, less what was taken back.
 func (tx *Tx) Paid(accountID string) (int64, error) {
 	return one(tx, column[int64], `SELECT CAST(COALESCE(SUM(e.amount), 0) AS BIGINT) FROM postings p JOIN entries e ON e.posting_id = p.id
-		WHERE p.account_id = $1 AND e.book = 'cash' AND p.kind IN ('payment', 'reversal')`, accountID)
+		WHERE p.account_id = $1 AND e.book = 'cash' AND p.kind <> 'commission'`, accountID)
 }
 
 // Postings returns what has moved an account's balance, oldest first.

@@ -17,8 +17,10 @@ type Link struct {
 	// ForgivesMinor is written off once a settlement is paid.
 	ForgivesMinor int64
 	Status        LinkStatus
-	Undelivered   bool
-	Declines      int
+	// Reminder reports that it came with a reminder, and was not asked for.
+	Reminder    bool
+	Undelivered bool
+	Declines    int
 	// Reference is the processor's ID for the payment.
 	Reference                       string
 	CreatedAt, UpdatedAt, ExpiresAt time.Time
@@ -38,13 +40,13 @@ const (
 
 const (
 	linkColumns = `id, account_id, conversation_id, channel, address, amount_minor, currency, forgives_minor, status,
-		undelivered, declines, reference, created_at, updated_at, expires_at`
+		undelivered, declines, reference, created_at, updated_at, expires_at, reminder`
 	selectLinks = `SELECT ` + linkColumns + ` FROM links `
 )
 
 func linkFields(l *Link) []any {
 	return []any{&l.ID, &l.AccountID, &l.ConversationID, &l.Channel, &l.Address, &l.Amount.Minor, &l.Amount.Currency,
-		&l.ForgivesMinor, &l.Status, &l.Undelivered, &l.Declines, &l.Reference, &l.CreatedAt, &l.UpdatedAt, &l.ExpiresAt}
+		&l.ForgivesMinor, &l.Status, &l.Undelivered, &l.Declines, &l.Reference, &l.CreatedAt, &l.UpdatedAt, &l.ExpiresAt, &l.Reminder}
 }
 
 // LinkToken returns the secret part of a link's address.
@@ -53,9 +55,9 @@ func (db *DB) LinkToken(linkID string) string { return db.key.Token("link", link
 // AddLink adds an account's newest link.
 func (tx *Tx) AddLink(l Link) error {
 	return tx.exec(`INSERT INTO links (`+linkColumns+`, token_digest, position)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, (SELECT COUNT(*) FROM links WHERE account_id = $2))`,
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, (SELECT COUNT(*) FROM links WHERE account_id = $2))`,
 		l.ID, l.AccountID, l.ConversationID, l.Channel, l.Address, l.Amount.Minor, l.Amount.Currency, l.ForgivesMinor, l.Status,
-		l.Undelivered, l.Declines, l.Reference, l.CreatedAt, l.UpdatedAt, l.ExpiresAt, secret.Digest(tx.db.LinkToken(l.ID)))
+		l.Undelivered, l.Declines, l.Reference, l.CreatedAt, l.UpdatedAt, l.ExpiresAt, l.Reminder, secret.Digest(tx.db.LinkToken(l.ID)))
 }
 
 // UpdateLink records a link's progress towards payment.
@@ -87,4 +89,10 @@ func (tx *Tx) Links(accountID string) ([]Link, error) {
 // LinksIn returns the links that have had a status since a moment or longer.
 func (tx *Tx) LinksIn(status LinkStatus, since time.Time) ([]Link, error) {
 	return all(tx, linkFields, selectLinks+`WHERE status = $1 AND updated_at <= $2`, status, since)
+}
+
+// AccountsOverAsked returns the accounts that have a live link for more than is owed.
+func (tx *Tx) AccountsOverAsked(now time.Time) ([]string, error) {
+	return all(tx, column[string], `SELECT DISTINCT a.id FROM links l JOIN accounts a ON a.id = l.account_id
+		WHERE l.status = 'live' AND l.expires_at > $1 AND l.amount_minor > a.balance_minor`, now)
 }

@@ -1,14 +1,21 @@
 package payments
 
 import (
+	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/settleline/settleline/internal/store"
+	"github.com/settleline/settleline/internal/wording"
 	"github.com/settleline/settleline/policy"
 )
 
-// Agree records a promise or a plan in place of any current one of its kind.
-// The caller holds the borrower's lock, and has put the terms to policy.
+const longestSchedule = 36
+
+// Agree records a promise or a plan in place of any current one of its kind, and
+// confirms it in writing. The caller holds the borrower's lock, and has put the
+// terms to policy.
 func (s *Service) Agree(tx *store.Tx, accountID string, kind store.AgreementKind, address string, instalments []policy.Instalment) error {
 	account, err := tx.Account(accountID)
 	if err != nil {
@@ -25,10 +32,31 @@ func (s *Service) Agree(tx *store.Tx, accountID string, kind store.AgreementKind
 			}
 		}
 	}
-	return tx.AddAgreement(store.Agreement{
+	agreement := store.Agreement{
 		ID: store.NewID(), AccountID: accountID, Kind: kind, Status: store.Current, Address: address,
 		Balance: account.Balance, PaidBefore: paid, MadeAt: s.Now(), Instalments: instalments,
-	})
+	}
+	if err := tx.AddAgreement(agreement); err != nil || address == "" {
+		return err
+	}
+	notice, vars := s.confirmation(agreement)
+	return s.notify(tx, bill{store.Link{Address: address}, account}, notice, vars)
+}
+
+func (s *Service) confirmation(a store.Agreement) (notice string, vars store.Vars) {
+	if first := a.Instalments[0]; a.Kind == store.Promise {
+		return "text_promise", store.Vars{"amount": first.Amount.String(), "date": wording.Day(first.Due, s.Now())}
+	}
+	total, schedule := policy.Money{Currency: a.Balance.Currency}, make([]string, len(a.Instalments))
+	for i, instalment := range a.Instalments {
+		total.Minor += instalment.Amount.Minor
+		schedule[i] = instalment.Due.Format("Jan 2 ") + instalment.Amount.String()
+	}
+	// A text holds 1,600 characters. The payments left out are all alike, and evenly spaced.
+	if len(schedule) > longestSchedule {
+		schedule = slices.Replace(schedule, longestSchedule-1, len(schedule)-1, "...")
+	}
+	return "text_plan", store.Vars{"total": total.String(), "count": strconv.Itoa(len(a.Instalments)), "schedule": strings.Join(schedule, "; ")}
 }
 
 // Commitments is what an account's agreements mean for a new offer.
@@ -43,7 +71,7 @@ type Commitments struct {
 
 // Commitments reads an account's agreements against the ledger.
 func (s *Service) Commitments(tx *store.Tx, accountID string) (c Commitments, err error) {
-	const secondThoughts = 24 * time.Hour
+	const secondThoughts = day
 	agreements, paid, err := agreementsAndPaid(tx, accountID)
 	for _, a := range agreements {
 		if next := nextInstalment(a, paid); a.Status == store.Current && next != nil && (c.Next == nil || next.Due.Before(c.Next.Due)) {
@@ -83,15 +111,4 @@ func nextInstalment(a store.Agreement, paid int64) *policy.Instalment {
 		paid -= instalment.Amount.Minor
 	}
 	return nil
-}
-
-// reviewAgreements marks as kept those that the ledger now covers.
-func (s *Service) reviewAgreements(tx *store.Tx, accountID string) error {
-	agreements, paid, err := agreementsAndPaid(tx, accountID)
-	for i := 0; i < len(agreements) && err == nil; i++ {
-		if a := agreements[i]; a.Status == store.Current && nextInstalment(a, paid) == nil {
-			err = tx.SetAgreementStatus(a.ID, store.Kept)
-		}
-	}
-	return err
 }

@@ -33,58 +33,45 @@ const (
 
 // Bill describes the link that a token opens, and changes nothing.
 func (s *Service) Bill(ctx context.Context, token string) (Bill, error) {
-	bill, err := store.Get(ctx, s.DB, func(tx *store.Tx) (Bill, error) {
-		link, account, err := lockLink(tx, token)
+	shown, err := store.Get(ctx, s.DB, func(tx *store.Tx) (Bill, error) {
+		b, err := lockToken(tx, token)
 		if err != nil {
 			return Bill{}, err
 		}
-		standing, err := s.standing(tx, link, account)
-		return Bill{Standing: standing, Amount: link.Amount, Reference: link.Reference}, err
+		standing, err := s.standing(tx, b)
+		return Bill{Standing: standing, Amount: b.Amount, Reference: b.Reference}, err
 	})
 	if errors.Is(err, store.ErrNotFound) {
 		return Bill{Standing: Missing}, nil
 	}
-	return bill, err
+	return shown, err
 }
 
-// lockLink returns a link and its account as they are once the borrower's lock is held.
-func lockLink(tx *store.Tx, token string) (store.Link, store.Account, error) {
-	link, err := tx.LinkByToken(token)
-	if err != nil {
-		return link, store.Account{}, err
-	}
-	account, err := tx.LockAccount(link.AccountID)
-	if err != nil {
-		return link, account, err
-	}
-	link, err = tx.Link(link.ID)
-	return link, account, err
+var standings = map[store.LinkStatus]Standing{
+	store.LinkPaid: Paid, store.LinkCharging: Working, store.LinkUnknown: Unknown, store.LinkRetired: Retired,
 }
 
-func (s *Service) standing(tx *store.Tx, link store.Link, account store.Account) (Standing, error) {
-	if link.Status != store.LinkLive {
-		return map[store.LinkStatus]Standing{
-			store.LinkPaid: Paid, store.LinkCharging: Working, store.LinkUnknown: Unknown, store.LinkRetired: Retired,
-		}[link.Status], nil
+func (s *Service) standing(tx *store.Tx, b bill) (Standing, error) {
+	if b.Status != store.LinkLive {
+		return standings[b.Status], nil
 	}
-	holds, err := tx.Holds(account.BorrowerID)
+	holds, err := tx.Holds(b.account.BorrowerID)
 	if err != nil {
 		return "", err
 	}
-	links, err := tx.Links(account.ID)
+	links, err := tx.Links(b.AccountID)
 	if err != nil {
 		return "", err
 	}
-	inAdvance := account.Balance.Minor <= 0 && s.Policy.OffersFor(account.ID).PayZeroBalance
 	switch {
-	case slices.Contains(holds.On(account.ID), policy.HoldPaymentUnknown):
+	case slices.Contains(holds.On(b.AccountID), policy.HoldPaymentUnknown):
 		return Unknown, nil
-	case slices.ContainsFunc(links, func(l store.Link) bool { return l.Status == store.LinkCharging }):
+	case Unsettled(links):
 		return Working, nil
-	case !s.Now().Before(link.ExpiresAt):
-		return Expired, nil
-	case link.Amount.Minor > account.Balance.Minor && !inAdvance, s.Policy.BarsPayment(holds.On(account.ID)):
+	case s.asksTooMuch(b.Link, b.account), s.Policy.BarsPayment(holds.On(b.AccountID)):
 		return Retired, nil
+	case !s.Now().Before(b.ExpiresAt):
+		return Expired, nil
 	}
 	return Payable, nil
 }

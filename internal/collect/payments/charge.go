@@ -3,6 +3,7 @@ package payments
 import (
 	"context"
 	"errors"
+	"log/slog"
 	"time"
 
 	"github.com/settleline/settleline/internal/store"
@@ -17,6 +18,9 @@ type Card struct {
 
 // String keeps a card out of any log that it strays into.
 func (Card) String() string { return "[card]" }
+
+// LogValue does the same for structured logs.
+func (c Card) LogValue() slog.Value { return slog.StringValue(c.String()) }
 
 // CardProcessor charges a card. Any error but a Decline or ErrNotCharged leaves the outcome unknown.
 type CardProcessor interface {
@@ -59,95 +63,68 @@ func (s *Service) PayByCard(ctx context.Context, token string, card Card) (Bill,
 	charging, cancel := context.WithTimeout(ctx, chargeTimeout)
 	defer cancel()
 	reference, chargeErr := s.Cards.Charge(charging, link.AccountID, link.Amount, card)
-	if err := s.DB.Write(ctx, func(tx *store.Tx) error { return s.recordCharge(tx, token, reference, chargeErr) }); err != nil {
+	if err := s.DB.Write(ctx, func(tx *store.Tx) error { return s.recordCharge(tx, link.ID, reference, chargeErr) }); err != nil {
 		return Bill{}, err
 	}
-	bill, err := s.Bill(ctx, token)
-	if err == nil && bill.Standing == Payable {
-		err = chargeErr
+	return s.billAfter(ctx, token, chargeErr)
+}
+
+// billAfter returns a bill, with the failure of an attempt to pay if another can be made.
+func (s *Service) billAfter(ctx context.Context, token string, failure error) (Bill, error) {
+	shown, err := s.Bill(ctx, token)
+	if err == nil && shown.Standing == Payable {
+		err = failure
 	}
-	return bill, err
+	return shown, err
 }
 
 // claim rechecks the link and the balance under the lock, and marks the link as being charged.
-func (s *Service) claim(ctx context.Context, token string) (link store.Link, claimed bool, err error) {
+func (s *Service) claim(ctx context.Context, token string) (b bill, claimed bool, err error) {
 	err = s.DB.Write(ctx, func(tx *store.Tx) error {
-		var account store.Account
-		if link, account, err = lockLink(tx, token); err != nil {
+		if b, err = lockToken(tx, token); err != nil {
 			return err
 		}
-		standing, err := s.standing(tx, link, account)
+		standing, err := s.standing(tx, b)
 		if claimed = err == nil && standing == Payable; !claimed {
 			return err
 		}
-		link.Status = store.LinkCharging
-		return tx.UpdateLink(link, s.Now())
+		b.Status = store.LinkCharging
+		return tx.UpdateLink(b.Link, s.Now())
 	})
-	return link, claimed, err
+	return b, claimed, err
 }
 
-func (s *Service) recordCharge(tx *store.Tx, token, reference string, chargeErr error) error {
-	link, account, err := lockLink(tx, token)
+func (s *Service) recordCharge(tx *store.Tx, linkID, reference string, chargeErr error) error {
+	b, err := lockLink(tx, linkID)
 	if err != nil {
 		return err
 	}
 	decline, declined := errors.AsType[*Decline](chargeErr)
 	switch {
-	case chargeErr == nil:
-		return s.credit(tx, link, account, reference)
-	case !declined && !errors.Is(chargeErr, ErrNotCharged):
-		return s.markUnknown(tx, link, account)
+	case declined:
+		return s.recordDecline(tx, b, decline)
+	case errors.Is(chargeErr, ErrNotCharged):
+		s.Logger.Warn("a card could not be sent to the processor", "link", b.ID, "error", chargeErr)
+		return s.release(tx, b.Link)
+	case chargeErr != nil:
+		return s.markUnknown(tx, b, mayHaveGone(b))
 	}
-
-	links, err := tx.Links(account.ID)
-	if err != nil {
+	if booked, err := s.credit(tx, b, reference, b.Amount); err != nil || booked {
 		return err
 	}
-	if link.Status = store.LinkLive; links[len(links)-1].ID != link.ID {
-		link.Status = store.LinkRetired // a newer one was made meanwhile
-	}
-	if !declined {
-		return tx.UpdateLink(link, s.Now())
-	}
-	if link.Declines++; link.Declines >= mostDeclines || decline.Final {
-		link.Status = store.LinkRetired
-		err = s.openCase(tx, link, account, "payment_declined", decline.Code)
-	}
-	return errors.Join(err, tx.UpdateLink(link, s.Now()), s.log(tx, link, account, "payment_declined"))
+	return s.markUnknown(tx, b, mayHaveGone(b)+" The processor gave it an earlier payment's ID.")
 }
 
-// markUnknown blocks further payment on the account until staff have found out what happened.
-func (s *Service) markUnknown(tx *store.Tx, link store.Link, account store.Account) error {
-	s.Logger.Error("a charge's outcome is unknown", "link", link.ID)
-	link.Status = store.LinkUnknown
-	return errors.Join(
-		tx.UpdateLink(link, s.Now()),
-		tx.PlaceHold(store.Hold{BorrowerID: account.BorrowerID, AccountID: account.ID, Kind: policy.HoldPaymentUnknown, PlacedAt: s.Now()}),
-		s.openCase(tx, link, account, "payment_unknown", "A charge of "+link.Amount.String()+" may have gone through."),
-		s.log(tx, link, account, "payment_unknown"),
-	)
+func mayHaveGone(b bill) string {
+	return "A charge of " + b.Amount.String() + " may have gone through."
 }
 
-func (s *Service) openCase(tx *store.Tx, link store.Link, account store.Account, kind, note string) error {
-	return tx.OpenCase(store.Case{
-		Kind: kind, BorrowerID: account.BorrowerID, AccountID: account.ID, ConversationID: link.ConversationID,
-		Party: link.Address, Note: note, OpenedAt: s.Now(),
-	})
-}
-
-// Sweep marks as unknown the charges that a crash left unfinished.
-func (s *Service) Sweep(ctx context.Context) error {
-	stuck, err := store.Get(ctx, s.DB, func(tx *store.Tx) ([]store.Link, error) {
-		return tx.LinksIn(store.LinkCharging, s.Now().Add(-3*chargeTimeout))
-	})
-	for i := 0; i < len(stuck) && err == nil; i++ {
-		err = s.DB.Write(ctx, func(tx *store.Tx) error {
-			link, account, err := lockLink(tx, s.DB.LinkToken(stuck[i].ID))
-			if err != nil || link.Status != store.LinkCharging {
-				return err
-			}
-			return s.markUnknown(tx, link, account)
-		})
+func (s *Service) recordDecline(tx *store.Tx, b bill, decline *Decline) error {
+	if err := s.log(tx, b, "payment_declined"); err != nil {
+		return err
 	}
-	return err
+	if b.Declines++; b.Declines < mostDeclines && !decline.Final {
+		return s.release(tx, b.Link)
+	}
+	return errors.Join(s.retire(tx, b.Link), s.openCase(tx, b, "payment_declined", decline.Code))
 }

@@ -3,8 +3,11 @@ package payments
 
 import (
 	"errors"
+	"fmt"
 	"log/slog"
 	"time"
+
+	"golang.org/x/sync/singleflight"
 
 	"github.com/settleline/settleline/internal/collect/contact"
 	"github.com/settleline/settleline/internal/store"
@@ -17,94 +20,131 @@ type Service struct {
 	Policy *policy.Policy
 	// Source names the processor in the ledger.
 	Source string
-	Cards  CardProcessor
-	Now    func() time.Time
-	Logger *slog.Logger
+	// One of Cards and Checkouts takes the payments.
+	Cards     CardProcessor
+	Checkouts CheckoutProcessor
+	// CommissionPercent is the share of each checkout that the processor passes to the operator.
+	CommissionPercent float64
+	Now               func() time.Time
+	Logger            *slog.Logger
+
+	presses singleflight.Group
 }
 
-// LinkRequest is a payment that a borrower has agreed to.
-type LinkRequest struct {
-	AccountID, ConversationID string
-	// Channel is where it was agreed, and Address where the link goes.
-	Channel policy.Channel
-	Address string
-	Amount  policy.Money
-	Settles bool
+const day = 24 * time.Hour
+
+// bill is a link with its account, read under the borrower's lock.
+type bill struct {
+	store.Link
+	account store.Account
 }
 
-// IssueLink makes an account's one live link and queues its message. The
-// caller holds the borrower's lock, and has put the amount to policy.
-func (s *Service) IssueLink(tx *store.Tx, r LinkRequest) error {
-	account, err := tx.Account(r.AccountID)
+// lockLink returns a link and its account as they are once the borrower's lock is held.
+func lockLink(tx *store.Tx, id string) (b bill, err error) {
+	if b.Link, err = tx.Link(id); err != nil {
+		return b, err
+	}
+	if b.account, err = tx.LockAccount(b.AccountID); err != nil {
+		return b, err
+	}
+	b.Link, err = tx.Link(id)
+	return b, err
+}
+
+func lockToken(tx *store.Tx, token string) (bill, error) {
+	link, err := tx.LinkByToken(token)
 	if err != nil {
-		return err
+		return bill{}, err
 	}
-	if err := s.retireLinks(tx, r.AccountID); err != nil {
-		return err
-	}
-	now := s.Now()
-	link := store.Link{
-		ID: store.NewID(), AccountID: r.AccountID, ConversationID: r.ConversationID, Channel: r.Channel, Address: r.Address,
-		Amount: r.Amount, Status: store.LinkLive, CreatedAt: now, UpdatedAt: now, ExpiresAt: now.Add(s.Policy.Links.Life),
-	}
-	if r.Settles {
-		link.ForgivesMinor = account.Balance.Minor - r.Amount.Minor
-	}
-	if err := tx.AddLink(link); err != nil {
-		return err
-	}
-	return contact.Queue(tx, store.Attempt{
-		Purpose: policy.RequestedLink, Address: r.Address, Notice: "text_link", Vars: store.Vars{"amount": r.Amount.String()}, LinkID: link.ID,
-		BorrowerID: account.BorrowerID, AccountID: account.ID, ConversationID: r.ConversationID,
-	}, now)
+	return lockLink(tx, link.ID)
 }
 
-func (s *Service) retireLinks(tx *store.Tx, accountID string) error {
-	links, err := tx.Links(accountID)
-	for _, link := range links {
-		if link.Status == store.LinkLive {
-			link.Status = store.LinkRetired
-			err = errors.Join(err, tx.UpdateLink(link, s.Now()))
-		}
-	}
-	return err
+func (s *Service) posting(b bill, kind store.PostingKind, reference string, amount policy.Money) store.Posting {
+	return store.Posting{Source: s.Source, Reference: reference, Kind: kind, AccountID: b.AccountID, Channel: b.Channel, Amount: amount, At: s.Now()}
 }
 
-// credit books a link's payment once, forgives the rest of a settlement, and queues the receipt.
-func (s *Service) credit(tx *store.Tx, link store.Link, account store.Account, reference string) error {
-	now := s.Now()
-	payment := store.Posting{
-		Source: s.Source, Reference: reference, Kind: store.Payment, AccountID: account.ID, Channel: link.Channel, Amount: link.Amount, At: now,
+// credit books what was paid through a link, and queues its one receipt. It
+// reports false, and does nothing, if the reference is already booked.
+func (s *Service) credit(tx *store.Tx, b bill, reference string, paid policy.Money) (bool, error) {
+	if booked, err := tx.Post(s.posting(b, store.Payment, reference, paid)); err != nil || !booked {
+		return false, err
 	}
-	if booked, err := tx.Post(payment); err != nil {
-		return err
-	} else if !booked {
-		return s.markUnknown(tx, link, account) // the processor gave an earlier payment's ID
+	if err := s.forgive(tx, b, paid); err != nil {
+		return false, err
 	}
-	if rest := min(link.ForgivesMinor, account.Balance.Minor-link.Amount.Minor); rest > 0 {
-		forgiven := payment
-		forgiven.Source, forgiven.Reference, forgiven.Kind, forgiven.Amount.Minor = "settlement", link.ID, store.WriteOff, rest
-		if _, err := tx.Post(forgiven); err != nil {
-			return err
-		}
+	if err := s.referOverpayment(tx, b, paid); err != nil {
+		return false, err
 	}
-	link.Status, link.Reference = store.LinkPaid, reference
-	return errors.Join(
-		tx.UpdateLink(link, now),
-		tx.MarkConversationPaid(link.ConversationID),
-		s.log(tx, link, account, "payment_received"),
-		s.reviewAgreements(tx, account.ID),
-		contact.Queue(tx, store.Attempt{
-			Purpose: policy.Receipt, Address: link.Address, Notice: "text_receipt",
-			Vars:       store.Vars{"amount": link.Amount.String(), "reference": reference},
-			BorrowerID: account.BorrowerID, AccountID: account.ID, ConversationID: link.ConversationID,
-		}, now),
+	b.Status, b.Reference, b.Amount = store.LinkPaid, reference, paid
+	return true, errors.Join(
+		tx.UpdateLink(b.Link, s.Now()),
+		tx.MarkConversationPaid(b.ConversationID),
+		s.log(tx, b, "payment_received"),
+		s.notify(tx, b, "text_receipt", store.Vars{"amount": paid.String(), "reference": reference}),
+		s.retireLinks(tx, b.AccountID, func(l store.Link) bool { return l.Reminder }),
+		s.review(tx, b.AccountID),
 	)
 }
 
-func (s *Service) log(tx *store.Tx, link store.Link, account store.Account, kind string) error {
+// forgive writes off the rest of a settlement that was paid in full.
+func (s *Service) forgive(tx *store.Tx, b bill, paid policy.Money) error {
+	rest := min(b.ForgivesMinor, b.account.Balance.Minor-paid.Minor)
+	if rest <= 0 || paid.Minor < b.Amount.Minor {
+		return nil
+	}
+	forgiven := s.posting(b, store.WriteOff, b.ID, policy.Money{Minor: rest, Currency: paid.Currency})
+	forgiven.Source = "settlement"
+	_, err := tx.Post(forgiven)
+	return err
+}
+
+func (s *Service) referOverpayment(tx *store.Tx, b bill, paid policy.Money) error {
+	excess := policy.Money{Minor: paid.Minor - b.account.Balance.Minor, Currency: paid.Currency}
+	if excess.Minor <= 0 || s.inAdvance(b.account) {
+		return nil
+	}
+	return s.openCase(tx, b, "overpayment", fmt.Sprintf("A payment of %s leaves the account overpaid by %s.", paid, excess))
+}
+
+// inAdvance reports that an account owes nothing, and may be paid all the same.
+func (s *Service) inAdvance(a store.Account) bool {
+	return a.Balance.Minor <= 0 && s.Policy.OffersFor(a.ID).PayZeroBalance
+}
+
+// markUnknown blocks further payment on the account until staff have found out what happened.
+func (s *Service) markUnknown(tx *store.Tx, b bill, note string) error {
+	s.Logger.Error("a charge's outcome is unknown", "link", b.ID)
+	b.Status = store.LinkUnknown
+	return errors.Join(
+		tx.UpdateLink(b.Link, s.Now()),
+		s.hold(tx, b, policy.HoldPaymentUnknown),
+		s.openCase(tx, b, string(policy.HoldPaymentUnknown), note),
+		s.log(tx, b, "payment_unknown"),
+	)
+}
+
+func (s *Service) hold(tx *store.Tx, b bill, kind policy.Hold) error {
+	return tx.PlaceHold(store.Hold{BorrowerID: b.account.BorrowerID, AccountID: b.account.ID, Kind: kind, PlacedAt: s.Now()})
+}
+
+func (s *Service) openCase(tx *store.Tx, b bill, kind, note string) error {
+	return tx.OpenCase(store.Case{
+		Kind: kind, BorrowerID: b.account.BorrowerID, AccountID: b.account.ID, ConversationID: b.ConversationID,
+		Party: b.Address, Note: note, OpenedAt: s.Now(),
+	})
+}
+
+// notify tells the borrower what has become of something that they did.
+func (s *Service) notify(tx *store.Tx, b bill, notice string, vars store.Vars) error {
+	return contact.Queue(tx, store.Attempt{
+		Purpose: policy.Receipt, Address: b.Address, Notice: notice, Vars: vars,
+		BorrowerID: b.account.BorrowerID, AccountID: b.account.ID, ConversationID: b.ConversationID,
+	}, s.Now())
+}
+
+func (s *Service) log(tx *store.Tx, b bill, kind string) error {
 	return tx.Log(store.Event{
-		At: s.Now(), Kind: kind, BorrowerID: account.BorrowerID, AccountID: account.ID,
-		ConversationID: link.ConversationID, Channel: link.Channel, Amount: link.Amount,
+		At: s.Now(), Kind: kind, BorrowerID: b.account.BorrowerID, AccountID: b.account.ID,
+		ConversationID: b.ConversationID, Channel: b.Channel, Amount: b.Amount,
 	})
 }
