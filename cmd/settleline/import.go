@@ -193,7 +193,7 @@ func (m *importMeter) show(p book.Progress) {
 	if file, ok := m.out.(*os.File); !ok || !term.IsTerminal(int(file.Fd())) {
 		if time.Since(m.shown) > 3*time.Second {
 			m.shown = time.Now()
-			fmt.Fprintf(m.out, "%s: %d rows\n", p.Stage, p.Done)
+			fmt.Fprintln(m.out, p)
 		}
 		return
 	}

@@ -15,11 +15,11 @@ import (
 
 // Errors of a cell that can be read in two ways, where its column does not settle which.
 var (
-	ErrAmbiguousAmount = errors.New("could have a decimal mark or a thousands separator, and no other amount in the column settles which")
-	ErrAmbiguousDate   = errors.New("could be day first or month first, and no other date in the column settles which")
+	ErrAmbiguousAmount = errors.New("could have a decimal mark or a thousands separator, and the rest of the column does not settle which")
+	ErrAmbiguousDate   = errors.New("could be day first or month first, and the rest of the column does not settle which")
 )
 
-var errNotAmount = errors.New("is not an amount")
+var errNotAmount = errors.New("is not an amount such as 1234.50")
 
 // Amounts reads a column of money. Observe every cell, then Read each.
 type Amounts struct {
@@ -59,13 +59,15 @@ func (a *Amounts) Read(text string) (policy.Money, error) {
 	units, fraction, _ := strings.Cut(number, string(mark))
 	if !grouped.MatchString(units) || fraction != "" && !isDigits(fraction) {
 		if evident := evidentMark(number); evident != 0 && evident != mark {
-			return policy.Money{}, errors.New("does not use the same decimal mark as the rest of its column")
+			return policy.Money{}, errors.New("does not use the same decimal mark as the rest of its column; rewrite it to match, or check --decimal")
 		}
 		return policy.Money{}, errNotAmount
 	}
 	money, err := policy.ParseMoney(withoutFloatNoise(Key(units), fraction), code)
-	if err != nil {
-		return policy.Money{}, errors.New("is too large, or has more than two decimal places")
+	if err != nil && len(strings.TrimRight(fraction, "0")) > 2 {
+		return policy.Money{}, errors.New("has more than two decimal places; round it, or check --decimal")
+	} else if err != nil {
+		return policy.Money{}, errors.New("is too large to be a debt; check that the cell holds an amount")
 	}
 	if negative {
 		money.Minor = -money.Minor

@@ -44,11 +44,11 @@ func YesNo(text string) (bool, error) {
 	case "no", "n", "false", "f", "0", "off", "opted out", "opt-out":
 		return false, nil
 	}
-	return false, errors.New("is neither yes nor no")
+	return false, errors.New("must be yes, no or empty")
 }
 
 var (
-	scientific    = regexp.MustCompile(`^\d[.,]\d+[eE]\+\d+$|^\d[eE]\+\d+$`)
+	scientific    = regexp.MustCompile(`^\d[.,]\d+[eE]\+?\d+$|^\d[eE]\+\d+$`)
 	spreadsheet   = regexp.MustCompile(`^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|#+)$`)
 	errScientific = errors.New("is in scientific notation, so a spreadsheet has lost its digits; format the column as text and export it again")
 )
@@ -68,7 +68,7 @@ func Identifier(text string) (string, error) {
 func Text(text string) (string, error) {
 	switch {
 	case spreadsheet.MatchString(text):
-		return "", errors.New("is a spreadsheet's error value")
+		return "", errors.New("is a spreadsheet's error value; mend the formula behind it")
 	case strings.ContainsRune(text, unicode.ReplacementChar):
 		return "", errors.New("has a character that was lost to a wrong encoding; export it again as UTF-8, or check --encoding")
 	}
@@ -103,7 +103,7 @@ func ZIP(text string) (string, error) {
 		zip, plus4 = zip[:len(zip)-4], zip[len(zip)-4:]
 	}
 	if !isDigits(zip+plus4) || len(zip) < 3 || len(zip) > 5 || plus4 != "" && len(plus4) != 4 {
-		return "", errors.New("is not a US ZIP code")
+		return "", errors.New("is not a US ZIP code such as 02139; leave it empty for an address abroad")
 	}
 	return padded(zip, 5), nil
 }
@@ -137,27 +137,34 @@ func Phones(text, country string) ([]string, error) {
 	if phone, ok := parsePhone(text, country); ok { // as in 415/555-0100
 		return []string{phone}, nil
 	}
-	return nil, errors.New("is not a phone number; one outside " + country + " needs its + and country code")
+	return nil, errors.New("is not a whole phone number; give its area code and, outside " + country + ", its + and country code")
 }
 
+// plainUS matches the usual spellings of a US number, which the full parser is slow over.
+var plainUS = regexp.MustCompile(`^(?:\+?1[ .-]?)?\(?([2-9]\d\d)\)?[ .-]?([2-9]\d\d)[ .-]?(\d{4})$`)
+
 func parsePhone(text, country string) (string, bool) {
+	if parts := plainUS.FindStringSubmatch(text); parts != nil && country == "US" {
+		return "+1" + parts[1] + parts[2] + parts[3], true
+	}
 	if abroad, ok := strings.CutPrefix(strings.TrimSpace(text), "00"); ok {
 		text = "+" + abroad
 	}
 	return policy.ParsePhone(text, country)
 }
 
+var errNotEmail = errors.New("is not an email address such as pat@example.com")
+
 // Emails reads one or more addresses, in lower case.
 func Emails(text string) ([]string, error) {
-	invalid := errors.New("is not an email address")
 	list, err := mail.ParseAddressList(strings.Trim(strings.ReplaceAll(strings.TrimPrefix(text, "mailto:"), ";", ","), ", "))
 	if err != nil || len(list) == 0 {
-		return nil, invalid
+		return nil, errNotEmail
 	}
 	emails := make([]string, len(list))
 	for i, a := range list {
 		if _, domain, _ := strings.Cut(a.Address, "@"); !strings.Contains(domain, ".") || strings.ContainsFunc(a.Address, unicode.IsSpace) {
-			return nil, invalid
+			return nil, errNotEmail
 		}
 		emails[i] = strings.ToLower(a.Address)
 	}

@@ -22,7 +22,7 @@ const (
 // ErrNoZone is the error of a time that does not say where it was.
 var ErrNoZone = errors.New("has no offset from UTC")
 
-var errNotDate = errors.New("is not a date")
+var errNotDate = errors.New("is not a date such as 2026-10-31")
 
 // Dates reads a column of dates or times. Observe every cell, then read each.
 type Dates struct {
@@ -110,7 +110,7 @@ func (d *Dates) inOrder(first, second int, year string) (time.Time, error) {
 	case order == MonthFirst && monthErr == nil:
 		return asMonth, nil
 	}
-	return time.Time{}, errors.New("is not a date in the order " + string(order))
+	return time.Time{}, errors.New("is not a date in its column's order, " + string(order) + "; write it as in 2026-10-31, or check --date-order")
 }
 
 func (d *Dates) calendar(digits string, month, day int) (time.Time, error) {
@@ -164,7 +164,7 @@ func (d *Dates) wallClock(text string) (wall time.Time, offset string, err error
 	}
 	_, parts := splitClock(text)
 	if parts == nil {
-		return day, "", errors.New("has no time of day")
+		return day, "", errors.New("has no time of day; write it as in 2026-10-31T14:05:00-05:00")
 	}
 	hour, minute, second, half := number(parts[1]), number(parts[2]), number(parts[3]), strings.ToLower(parts[4])
 	if hour > 23 || minute > 59 || second > 59 || half != "" && hour > 12 {

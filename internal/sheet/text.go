@@ -89,10 +89,10 @@ func (t *textRows) next() (Row, error) {
 	line, _ := t.csv.FieldPos(0)
 	row := Row{Number: line, Cells: cells}
 	if t.swallowedRows(cells) {
-		return Row{}, fmt.Errorf("row %d opens a quotation mark that is not closed", line)
+		return Row{}, fmt.Errorf("row %d opens a quotation mark that is not closed; close it or remove it", line)
 	}
 	if len(cells) < t.width && t.csv.InputOffset() == t.source.bytes && t.source.last != '\n' {
-		row.Flaw = "the file ends in the middle of this row, so it may have been cut short"
+		row.Flaw = "the file ends in the middle of this row, so it may have been cut short; export it again"
 	}
 	return row, nil
 }

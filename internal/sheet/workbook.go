@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -97,6 +99,21 @@ func sheetRows(rows *excelize.Rows) func() (Row, error) {
 		}
 		number++
 		cells, err := rows.Columns(excelize.Options{RawCellValue: true})
+		for i, cell := range cells {
+			cells[i] = plainNumber(cell)
+		}
 		return Row{Number: number, Cells: cells}, err
 	}
+}
+
+// storedFloat matches how programs store some numbers: 0.07 as 7.0000000000000007E-2,
+// 1001 as 1001.0, a phone as 4.155550111E9. One of over 15 digits has lost some, and is left to be refused.
+var storedFloat = regexp.MustCompile(`^-?([1-9]\d{0,14}\.0|[1-9]\.\d+E(-\d\d?|\d|1[0-4]))$`)
+
+func plainNumber(cell string) string {
+	if !storedFloat.MatchString(cell) {
+		return cell
+	}
+	value, _ := strconv.ParseFloat(cell, 64) // storedFloat has matched
+	return strconv.FormatFloat(value, 'f', -1, 64)
 }

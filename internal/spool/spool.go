@@ -9,7 +9,7 @@ import (
 	"fmt"
 )
 
-const blockSize = 2048
+const blockSize = 8192
 
 // Spool is a list that only grows. T must suit encoding/gob. The zero value is empty.
 type Spool[T any] struct {

@@ -1,65 +1,78 @@
 package store
 
 import (
+	"context"
+	"database/sql"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 )
 
-// bulkRows keeps a statement well inside both databases' limits on parameters.
-const bulkRows = 500
-
-// expand replaces the "..." of a query with a list of placeholders, in tuples
-// of a width if that is above 0.
-func (tx *Tx) expand(query string, count, width int) string {
-	var list strings.Builder
-	for i := range count {
-		switch {
-		case i > 0 && width > 0 && i%width == 0:
-			list.WriteString("),(")
-		case i > 0:
-			list.WriteByte(',')
-		}
-		if tx.db.pool == nil {
-			list.WriteByte('?') // SQLite takes quadratic time to bind numbered ones
-		} else {
-			list.WriteString("$" + strconv.Itoa(i+1))
-		}
+// Step is Write for one step of a long job. It lets others write before it returns.
+func (db *DB) Step(ctx context.Context, fn func(*Tx) error) error {
+	if db.pool != nil {
+		return db.Write(ctx, func(tx *Tx) error {
+			// PostgreSQL would keep the plans that it made while the tables were small, and scan them as they grew.
+			if err := tx.exec(`SET LOCAL enable_seqscan = off`); err != nil {
+				return err
+			}
+			return fn(tx)
+		})
 	}
-	return strings.Replace(query, "...", list.String(), 1)
+	if err := db.write(ctx, db.loader, fn); err != nil {
+		return err
+	}
+	// SQLite has no queue: a writer that has waited under 128 ms tries again at
+	// least every 25 ms, so the gap must be longer than that. A checkpoint blocks
+	// nobody, so it fills the gap, and is not left for a live call's commit to do.
+	gap := time.After(27 * time.Millisecond)
+	_, err := db.loader.ExecContext(context.WithoutCancel(ctx), `PRAGMA wal_checkpoint(PASSIVE)`)
+	<-gap
+	return err
 }
 
-// allIn is all for a query that has "IN (...)".
+// LockAll is Lock for many names at once.
+func (tx *Tx) LockAll(names []string) error {
+	if tx.db.pool == nil || tx.readOnly {
+		return nil
+	}
+	return tx.exec(`SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest($1::text[]) name`, slices.Sorted(slices.Values(names)))
+}
+
+// allIn is all for a query that has "IN (...)". Any order holds only among the rows of one key.
 func allIn[T any](tx *Tx, fields func(*T) []any, query string, keys []string) ([]T, error) {
-	keys = slices.Compact(slices.Sorted(slices.Values(keys)))
-	return allOf(tx, fields, query, keys, nil)
+	return allOf(tx, fields, query, slices.Compact(slices.Sorted(slices.Values(keys))), nil)
 }
 
 // allOf is all for a query whose "(...)" stands for a tuple of values per item.
 // With no values function, the items are one flat list.
-func allOf[T, Item any](tx *Tx, fields func(*T) []any, query string, items []Item, values func(Item) []any) ([]T, error) {
-	var found []T
-	for part := range slices.Chunk(items, bulkRows) {
+func allOf[T, Item any](tx *Tx, fields func(*T) []any, query string, items []Item, values func(Item) []any) (found []T, err error) {
+	for part := range slices.Chunk(items, tx.bulkRows()) {
 		args, width := flatten(part, values)
-		rows, err := all(tx, fields, tx.expand(query, len(args), width), args...)
+		rows, err := tx.queryShape(shape{query, len(args), width}, storable(args))
 		if err != nil {
 			return nil, err
 		}
-		found = append(found, rows...)
+		if found, err = scan(rows, fields, found); err != nil {
+			return nil, err
+		}
 	}
 	return found, nil
 }
 
 // execOf is allOf for a statement that returns nothing.
 func execOf[Item any](tx *Tx, query string, items []Item, values func(Item) []any) error {
-	for part := range slices.Chunk(items, bulkRows) {
-		args, width := flatten(part, values)
-		if err := tx.exec(tx.expand(query, len(args), width), args...); err != nil {
-			return err
-		}
+	_, err := allOf(tx, column[struct{}], query, items, values)
+	return err
+}
+
+// bulkRows is the most items in one statement. PostgreSQL's cost is in round trips, and SQLite's in parsing.
+func (tx *Tx) bulkRows() int {
+	if tx.db.pool != nil {
+		return 500
 	}
-	return nil
+	return 64
 }
 
 func flatten[Item any](items []Item, values func(Item) []any) (args []any, width int) {
@@ -77,28 +90,38 @@ func flatten[Item any](items []Item, values func(Item) []any) (args []any, width
 	return args, width
 }
 
-// LockAll is Lock for many names at once.
-func (tx *Tx) LockAll(names []string) error {
-	if tx.db.pool == nil || tx.readOnly {
-		return nil
-	}
-	return tx.exec(`SELECT pg_advisory_xact_lock(hashtextextended(name, 0)) FROM unnest($1::text[]) name`, slices.Sorted(slices.Values(names)))
+// shape is a query whose "..." stands for a count of placeholders, in tuples of a width if that is above 0.
+type shape struct {
+	query        string
+	count, width int
 }
 
-// PreferIndexes is for a transaction of a long load. PostgreSQL would keep the
-// plans that it made while the tables were small, and scan them as they grew.
-func (tx *Tx) PreferIndexes() error {
-	if tx.db.pool == nil {
-		return nil
+func (tx *Tx) queryShape(s shape, args []any) (rows *sql.Rows, err error) {
+	if tx.db.pool != nil { // pgx keeps its own statements
+		return tx.sql.QueryContext(tx.ctx, s.expand(func(i int) string { return "$" + strconv.Itoa(i+1) }), args...)
 	}
-	return tx.exec(`SET LOCAL enable_seqscan = off`)
+	statement := tx.prepared[s]
+	if statement == nil {
+		// SQLite takes quadratic time to bind numbered placeholders.
+		if statement, err = tx.sql.PrepareContext(tx.ctx, s.expand(func(int) string { return "?" })); err != nil {
+			return nil, err
+		}
+		tx.prepared[s] = statement
+	}
+	// Watching the context would cost a goroutine for each short statement, and the transaction ends with it anyway.
+	return statement.QueryContext(context.WithoutCancel(tx.ctx), args...)
 }
 
-// Yield lets other processes write between the transactions of a long job.
-// SQLite has no queue: a writer that has waited under 128 ms tries again at
-// least every 25 ms, so the gap must be longer than that.
-func (db *DB) Yield() {
-	if db.pool == nil {
-		time.Sleep(27 * time.Millisecond)
+func (s shape) expand(placeholder func(int) string) string {
+	var list strings.Builder
+	for i := range s.count {
+		switch {
+		case i > 0 && s.width > 0 && i%s.width == 0:
+			list.WriteString("),(")
+		case i > 0:
+			list.WriteByte(',')
+		}
+		list.WriteString(placeholder(i))
 	}
+	return strings.Replace(s.query, "...", list.String(), 1)
 }

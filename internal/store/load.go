@@ -16,7 +16,7 @@ const Declined Standing = "declined"
 
 // Load is many changes to the book, which Apply makes in a few statements.
 type Load struct {
-	// Borrowers and Listings are added or replaced. Each may appear once.
+	// Borrowers and Listings are added or replaced. Each may appear once. Only Postings move a balance.
 	Borrowers []Borrower
 	Listings  []Listing
 	// Permissions are added, and Withdrawn ones removed.
@@ -36,7 +36,7 @@ type RecallReason struct{ AccountID, Text string }
 // Apply makes the changes. The caller holds the borrowers' locks.
 func (tx *Tx) Apply(l Load) error {
 	for _, step := range []func(Load) error{
-		tx.loadBorrowers, tx.loadListings, tx.loadPermissions, tx.loadPostings,
+		tx.loadBorrowers, tx.loadAccounts, tx.loadPermissions,
 		tx.loadHolds, tx.loadRecallReasons, tx.loadAttempts, tx.loadCases,
 	} {
 		if err := step(l); err != nil {
@@ -75,16 +75,29 @@ func (tx *Tx) loadBorrowers(l Load) error {
 		addresses, func(a placedAddress) []any { return []any{a.borrowerID, a.address, a.position} })
 }
 
-func (tx *Tx) loadListings(l Load) error {
-	return execOf(tx, `INSERT INTO accounts (id, reference, digits, borrower_id, currency, due_date, invoice_number, description, created_at,
-			listed_addresses, listed_minor, accepted_minor, seen_posting) VALUES (...)
-		ON CONFLICT (id) DO UPDATE SET due_date = excluded.due_date, invoice_number = excluded.invoice_number,
+// loadAccounts books the postings, and moves each balance as its listing is written, if it has one.
+func (tx *Tx) loadAccounts(l Load) error {
+	changes, err := tx.bookPostings(l.Postings)
+	if err != nil {
+		return err
+	}
+	err = execOf(tx, `INSERT INTO accounts (id, reference, digits, borrower_id, currency, balance_minor, due_date, invoice_number,
+			description, created_at, listed_addresses, listed_minor, accepted_minor, seen_posting) VALUES (...)
+		ON CONFLICT (id) DO UPDATE SET balance_minor = accounts.balance_minor + excluded.balance_minor,
+			due_date = excluded.due_date, invoice_number = excluded.invoice_number,
 			description = excluded.description, listed_addresses = excluded.listed_addresses, listed_minor = excluded.listed_minor,
 			accepted_minor = excluded.accepted_minor, seen_posting = excluded.seen_posting`,
 		l.Listings, func(a Listing) []any {
-			return []any{a.ID, policy.Reference(a.ID), Digits(a.ID), a.BorrowerID, a.Balance.Currency, a.DueDate, a.InvoiceNumber,
-				a.Description, a.CreatedAt, a.Addresses, a.Listed, a.Accepted, a.SeenPosting}
+			return []any{a.ID, policy.Reference(a.ID), Digits(a.ID), a.BorrowerID, a.Balance.Currency, changes[denominated{a.ID, a.Balance.Currency}],
+				a.DueDate, a.InvoiceNumber, a.Description, a.CreatedAt, a.Addresses, a.Listed, a.Accepted, a.SeenPosting}
 		})
+	if err != nil {
+		return err
+	}
+	for _, a := range l.Listings {
+		delete(changes, denominated{a.ID, a.Balance.Currency})
+	}
+	return tx.moveBalances(changes)
 }
 
 func (tx *Tx) loadPermissions(l Load) error {
@@ -99,11 +112,12 @@ func (tx *Tx) loadPermissions(l Load) error {
 		})
 }
 
-// loadPostings is Post for many postings at once.
-func (tx *Tx) loadPostings(l Load) error {
-	booked, err := tx.insertPostings(l.Postings)
+// bookPostings is Post for many postings at once, but returns what the balances
+// must gain. TestApplyBooksAsPostDoes keeps the two alike.
+func (tx *Tx) bookPostings(postings []Posting) (map[denominated]int64, error) {
+	booked, err := tx.insertPostings(postings)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	type entry struct {
 		posting, amount int64
@@ -117,20 +131,19 @@ func (tx *Tx) loadPostings(l Load) error {
 		entries = append(entries, entry{id, p.Amount.Minor, books.debit}, entry{id, -p.Amount.Minor, books.credit})
 		changes[denominated{p.AccountID, p.Amount.Currency}] += p.Change()
 	}
-	err = execOf(tx, `INSERT INTO entries (posting_id, book, amount) VALUES (...)`,
+	return changes, execOf(tx, `INSERT INTO entries (posting_id, book, amount) VALUES (...)`,
 		entries, func(e entry) []any { return []any{e.posting, string(e.book), e.amount} })
-	if err != nil {
-		return err
-	}
-	return tx.moveBalances(changes)
 }
 
 // Change returns what a posting adds to its account's balance.
 func (p Posting) Change() int64 {
-	if postingBooks[p.Kind].credit == Receivable {
+	switch books := postingBooks[p.Kind]; Receivable {
+	case books.debit:
+		return p.Amount.Minor
+	case books.credit:
 		return -p.Amount.Minor
 	}
-	return p.Amount.Minor
+	return 0
 }
 
 // insertPostings returns, by ID, the postings that were not already booked.

@@ -11,6 +11,7 @@ import (
 	"os"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -28,13 +29,13 @@ var ErrNotFound = errors.New("not found")
 
 // DB is an open, migrated database.
 type DB struct {
-	// SQLite has one writer, so reads get a pool of their own. On PostgreSQL the two are the same.
-	writer, reader *sql.DB
-	pool           *pgxpool.Pool
-	path           string
-	key            *secret.Key
-	driver         riverdriver.Driver[*sql.Tx]
-	queue          *river.Client[*sql.Tx]
+	// SQLite has one writer, so reads get a pool of their own, as do long loads. On PostgreSQL the three are the same.
+	writer, reader, loader *sql.DB
+	pool                   *pgxpool.Pool
+	path                   string
+	key                    *secret.Key
+	driver                 riverdriver.Driver[*sql.Tx]
+	queue                  *river.Client[*sql.Tx]
 }
 
 // IsPostgres reports whether a DATABASE_URL names a PostgreSQL server, not a SQLite file.
@@ -86,20 +87,28 @@ func openSQLite(path string) (*DB, error) {
 	if err := file.Close(); err != nil {
 		return nil, err
 	}
+	// A statement's undo log would otherwise go to a temporary file, a page at a time.
+	const writing = "&_pragma=journal_mode(WAL)&_pragma=foreign_keys(1)&_pragma=temp_store(memory)&_txlock=immediate"
+	const loading = writing + "&_pragma=wal_autocheckpoint(0)&_pragma=cache_size(-32768)"
 	name := "file:" + (&url.URL{Path: path}).EscapedPath() + "?_pragma=busy_timeout(10000)"
-	writer, err := sql.Open("sqlite", name+"&_pragma=journal_mode(WAL)&_pragma=foreign_keys(1)&_txlock=immediate")
+	writer, errWriter := sqlitePool(name+writing, 1)
+	reader, errReader := sqlitePool(name+"&_pragma=query_only(1)", max(4, runtime.GOMAXPROCS(0)))
+	loader, errLoader := sqlitePool(name+loading, 1)
+	if err := errors.Join(errWriter, errReader, errLoader); err != nil {
+		return nil, err // nothing has connected yet
+	}
+	loader.SetConnMaxIdleTime(time.Minute) // which frees its cache
+	return &DB{writer: writer, reader: reader, loader: loader, path: path, driver: riversqlite.New(writer)}, nil
+}
+
+func sqlitePool(name string, size int) (*sql.DB, error) {
+	conns, err := sql.Open("sqlite", name)
 	if err != nil {
 		return nil, err
 	}
-	writer.SetMaxOpenConns(1)
-	reader, err := sql.Open("sqlite", name+"&_pragma=query_only(1)")
-	if err != nil {
-		return nil, errors.Join(err, writer.Close())
-	}
-	readers := max(4, runtime.GOMAXPROCS(0))
-	reader.SetMaxOpenConns(readers)
-	reader.SetMaxIdleConns(readers)
-	return &DB{writer: writer, reader: reader, path: path, driver: riversqlite.New(writer)}, nil
+	conns.SetMaxOpenConns(size)
+	conns.SetMaxIdleConns(size)
+	return conns, nil
 }
 
 func openPostgres(ctx context.Context, address string) (*DB, error) {
@@ -115,12 +124,12 @@ func openPostgres(ctx context.Context, address string) (*DB, error) {
 		return nil, err
 	}
 	conns := stdlib.OpenDBFromPool(pool)
-	return &DB{writer: conns, reader: conns, pool: pool, driver: riverdatabasesql.NewWithPgxListener(conns, pool)}, nil
+	return &DB{writer: conns, reader: conns, loader: conns, pool: pool, driver: riverdatabasesql.NewWithPgxListener(conns, pool)}, nil
 }
 
 // Close closes every connection.
 func (db *DB) Close() error {
-	err := errors.Join(db.reader.Close(), db.writer.Close())
+	err := errors.Join(db.reader.Close(), db.loader.Close(), db.writer.Close())
 	if db.pool != nil {
 		db.pool.Close()
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/riverqueue/river"
@@ -18,14 +19,20 @@ type Tx struct {
 	sql      *sql.Tx
 	db       *DB
 	readOnly bool
+	// prepared keeps the bulk statements, which are slow to parse, until the transaction ends.
+	prepared map[shape]*sql.Stmt
 }
 
 // Write runs fn in a transaction, which commits if fn returns nil. fn runs
 // again if the database picks it as a deadlock's victim.
 func (db *DB) Write(ctx context.Context, fn func(*Tx) error) error {
+	return db.write(ctx, db.writer, fn)
+}
+
+func (db *DB) write(ctx context.Context, conns *sql.DB, fn func(*Tx) error) error {
 	const deadlockDetected = "40P01"
 	for {
-		err := db.transact(ctx, db.writer, false, fn)
+		err := db.transact(ctx, conns, false, fn)
 		if fault, ok := errors.AsType[*pgconn.PgError](err); !ok || fault.Code != deadlockDetected {
 			return err
 		}
@@ -56,7 +63,7 @@ func (db *DB) transact(ctx context.Context, conns *sql.DB, readOnly bool, fn fun
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err := fn(&Tx{ctx: ctx, sql: tx, db: db, readOnly: readOnly}); err != nil {
+	if err := fn(&Tx{ctx: ctx, sql: tx, db: db, readOnly: readOnly, prepared: map[shape]*sql.Stmt{}}); err != nil {
 		return err
 	}
 	return tx.Commit()
@@ -106,8 +113,12 @@ func all[T any](tx *Tx, fields func(*T) []any, query string, args ...any) ([]T, 
 	if err != nil {
 		return nil, err
 	}
+	return scan(rows, fields, nil)
+}
+
+// scan appends rows to those found, and closes them.
+func scan[T any](rows *sql.Rows, fields func(*T) []any, found []T) ([]T, error) {
 	defer rows.Close()
-	var found []T
 	for rows.Next() {
 		var row T
 		places := fields(&row)
@@ -148,7 +159,9 @@ func storable(args []any) []any {
 				args[i] = int64(0)
 			}
 		case string:
-			args[i] = strings.ToValidUTF8(strings.ReplaceAll(value, "\x00", ""), "\uFFFD")
+			if !utf8.ValidString(value) || strings.Contains(value, "\x00") {
+				args[i] = strings.ToValidUTF8(strings.ReplaceAll(value, "\x00", ""), "\uFFFD")
+			}
 		}
 	}
 	return args

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -30,8 +31,11 @@ type accounts struct {
 	seen       map[string]firstSight
 	identified int
 	customers  map[string]customer
-	refused    map[consentKey]bool
 	prospects  map[string]prospect
+	// answers are by address, in the order of channels.
+	answers map[string][3]answer
+	// news is nil until loadConsents has recorded the answers, and then has the addresses that they changed.
+	news map[string]bool
 }
 
 func (j *job) importAccounts(ctx context.Context, name string) error {
@@ -50,6 +54,9 @@ func (j *job) importAccounts(ctx context.Context, name string) error {
 	}
 	a.seen, a.customers, a.prospects = nil, nil, nil
 	if !j.DryRun {
+		if err := j.loadConsents(ctx, a); err != nil {
+			return fmt.Errorf("stopped while recording consent; %s: %w", runAgain, err)
+		}
 		if err := load(ctx, j, a, entries); err != nil {
 			return err
 		}
@@ -65,7 +72,7 @@ func (j *job) newAccounts(name string) (*accounts, error) {
 		policy: j.Policy, currency: cmp.Or(strings.ToUpper(j.Currency), j.Policy.Region("").Currency),
 		balances: balanceRule{snapshot: j.Snapshot, caughtUp: j.CaughtUp}, source: importSource + ": " + name, began: j.Now(),
 		zones: cell.Zones{}, seen: map[string]firstSight{}, customers: map[string]customer{},
-		refused: map[consentKey]bool{}, prospects: map[string]prospect{},
+		answers: map[string][3]answer{}, prospects: map[string]prospect{},
 	}
 	if j.Business || namesCompanies(j.file.layout) || j.Policy.Profile == policy.BusinessInvoices {
 		a.kind = business
@@ -91,8 +98,9 @@ type accountBatch struct {
 	*accounts
 	borrowers map[string]store.Borrower
 	// edited lists the borrowers to write, and dropped the addresses that their rows no longer give.
-	edited      []string
-	dropped     map[string][]string
+	edited  []string
+	dropped map[string][]string
+	// permissions is nil if loadConsents has left these rows nothing to record.
 	permissions *permissions
 	collected   map[string][]store.Movement
 }
@@ -113,7 +121,9 @@ func (a *accounts) Plan(b *batch, entries []entry[accountRow]) error {
 	for _, id := range ab.edited {
 		b.load.Borrowers = append(b.load.Borrowers, ab.borrowers[id])
 	}
-	b.load.Permissions, b.load.Withdrawn = ab.permissions.changes()
+	if ab.permissions != nil {
+		b.load.Permissions, b.load.Withdrawn = ab.permissions.changes()
+	}
 	return nil
 }
 
@@ -131,8 +141,10 @@ func (b *accountBatch) read(entries []entry[accountRow]) (err error) {
 			existing = append(existing, e.AccountID)
 		}
 	}
-	if b.permissions, err = readPermissions(b.tx, addresses); err != nil {
-		return err
+	if b.news == nil || slices.ContainsFunc(entries, refusesForOthers) {
+		if b.permissions, err = readPermissions(b.tx, addresses); err != nil {
+			return err
+		}
 	}
 	movements, err := b.tx.OwnMovements(existing)
 	for _, m := range movements {
@@ -146,9 +158,9 @@ func (b *accountBatch) admit(e entry[accountRow]) bool {
 	onFile := b.onFile[e.AccountID]
 	borrower, known := b.borrowers[e.BorrowerID]
 	if onFile != nil && onFile.BorrowerID != e.BorrowerID {
-		b.rejectCell(e.Row, "customer_id", "is not the customer that this account has in the book, and an account cannot be moved")
+		b.rejectCell(e.Row, "customer_id", "is not the customer that this account has in the book, and an account cannot be moved; restore it, or leave it empty")
 	} else if column := personOf(borrower).disagreement(e.Value.Person); onFile == nil && known && column != "" {
-		b.rejectCell(e.Row, column, "disagrees with the customer in the book who has this customer_id")
+		b.rejectCell(e.Row, column, "disagrees with the customer in the book who has this customer_id; make them agree, or use another customer_id")
 	} else {
 		return true
 	}

@@ -75,7 +75,7 @@ func (a *accounts) Parse(r *reading, e *entry[accountRow], onFile *store.Listing
 		usual = onFile.Balance.Currency
 	}
 	if e.Amount = r.money(usual); e.Amount.Currency != usual && onFile != nil {
-		r.fail("balance", fmt.Sprintf("is in %s, but the account in the book is in %s", e.Amount.Currency, usual))
+		r.fail("balance", fmt.Sprintf("is in %s, but the account in the book is in %s; correct the currency", e.Amount.Currency, usual))
 	}
 	country := a.countryOf(e.Amount.Currency)
 	e.Value = accountRow{
@@ -139,7 +139,7 @@ func isoDate(dates *cell.Dates, latest time.Time) func(string) (string, error) {
 	return func(text string) (string, error) {
 		day, err := dates.Date(text)
 		if err == nil && !latest.IsZero() && day.After(latest) {
-			err = errors.New("is in the future")
+			err = errors.New("is in the future; check its year")
 		}
 		return day.Format(time.DateOnly), err
 	}
@@ -147,7 +147,7 @@ func isoDate(dates *cell.Dates, latest time.Time) func(string) (string, error) {
 
 func few(addresses []string, err error) ([]string, error) {
 	if len(addresses) > mostAddresses {
-		return nil, fmt.Errorf("holds more than %d", mostAddresses)
+		return nil, fmt.Errorf("holds more than %d; keep the best", mostAddresses)
 	}
 	return addresses, err
 }
@@ -166,9 +166,9 @@ func (a *accounts) refuseRepeat(r *reading, id string) {
 	case !seen:
 		a.seen[policy.Reference(id)] = firstSight{id, r.row.Number}
 	case first.id == id:
-		r.fail("account_id", fmt.Sprintf("repeats row %d", first.row))
+		r.fail("account_id", fmt.Sprintf("repeats row %d; keep one row for each account", first.row))
 	default:
-		r.fail("account_id", fmt.Sprintf("differs only in case or punctuation from row %d, and a caller could not tell them apart", first.row))
+		r.fail("account_id", fmt.Sprintf("differs only in case or punctuation from row %d, and a caller could not tell them apart; change one", first.row))
 	}
 }
 
@@ -176,7 +176,7 @@ func (a *accounts) refuseRepeat(r *reading, id string) {
 func (a *accounts) join(r *reading, e *entry[accountRow]) {
 	known := a.customers[e.BorrowerID]
 	if column := known.disagreement(e.Value.Person); column != "" {
-		r.fail(column, fmt.Sprintf("disagrees with an earlier row of the same customer, who first appears on row %d", known.firstRow))
+		r.fail(column, fmt.Sprintf("disagrees with an earlier row of the same customer, who first appears on row %d; make them agree, or give each person a customer_id of their own", known.firstRow))
 		return
 	}
 	e.Value.Person = known.over(e.Value.Person)

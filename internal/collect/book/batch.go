@@ -26,9 +26,6 @@ type batch struct {
 }
 
 func newBatch(tx *store.Tx, now time.Time, columns layout, accountIDs []string) (*batch, error) {
-	if err := tx.PreferIndexes(); err != nil {
-		return nil, err
-	}
 	listings, err := tx.ListingsByReference(collect(accountIDs, policy.Reference))
 	b := &batch{
 		tx: tx, now: now, columns: columns,

@@ -84,13 +84,12 @@ func (j *job) closeAccounts(ctx context.Context, absent []entry[string]) error {
 		j.report.Closed = len(absent)
 		return nil
 	}
-	for done := 0; done < len(absent); {
-		tally, taken, err := writeSome(ctx, j, closures{}, absent[done:])
-		if err != nil {
-			return fmt.Errorf("stopped while closing absent accounts; run the same import again to finish: %w", err)
-		}
-		done, j.report.Closed = done+taken, j.report.Closed+tally.Added
+	err := inSteps(ctx, j.DB, absent, writer(j, closures{}), func(tally Tally, done int) {
+		j.report.Closed += tally.Added
 		j.Progress(Progress{Stage: Closing, Done: done, Total: len(absent)})
+	})
+	if err != nil {
+		return fmt.Errorf("stopped while closing absent accounts; %s: %w", runAgain, err)
 	}
 	return nil
 }

@@ -153,7 +153,7 @@ func matchColumns(header []string, o *ImportOptions) layout {
 func (l layout) check(o *ImportOptions) error {
 	for name, mapped := range o.Columns {
 		if mapped != "" && !l.has(name) {
-			return fmt.Errorf("--map %s: the file has no header %q", name, mapped)
+			return fmt.Errorf("--map %s: the file has no header %q%s", name, mapped, l.spareHint())
 		}
 	}
 	var missing []string
@@ -168,16 +168,17 @@ func (l layout) check(o *ImportOptions) error {
 		}
 	}
 	if len(missing) > 0 {
-		return fmt.Errorf("a file of %s needs the columns it lacks: %s; check --kind, or name the header, as in --map %s=HEADER",
-			o.Kind, strings.Join(missing, ", "), missing[0])
+		return fmt.Errorf("no header gives %s, which a file of %s needs; check --kind, or name the header, as in --map %s=HEADER%s",
+			strings.Join(missing, " or "), o.Kind, missing[0], l.spareHint())
 	}
 	return nil
 }
 
 func checkMapping(o *ImportOptions) error {
+	names := collect(columnsOf[o.Kind], func(c column) string { return c.name })
 	for name := range o.Columns {
-		if !slices.ContainsFunc(columnsOf[o.Kind], func(c column) bool { return c.name == name }) {
-			return fmt.Errorf("--map: %s have no column %q", o.Kind, name)
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("--map: %s have no column %q; use one of %s", o.Kind, name, strings.Join(names, ", "))
 		}
 	}
 	return nil
@@ -187,12 +188,25 @@ func (l layout) describe(r *Report) {
 	for name := range l.places {
 		r.Columns[name] = l.headerOf(name)
 	}
-	used := slices.Collect(maps.Values(l.places))
+	r.Ignored = l.spare()
+}
+
+// spare returns the headers that give no column.
+func (l layout) spare() []string {
+	used, spare := slices.Collect(maps.Values(l.places)), []string{}
 	for at, text := range l.header {
 		if text != "" && !slices.Contains(used, at) {
-			r.Ignored = append(r.Ignored, text)
+			spare = append(spare, text)
 		}
 	}
+	return spare
+}
+
+func (l layout) spareHint() string {
+	if len(l.spare()) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (unused headers: %q)", l.spare())
 }
 
 // currencyOf returns the currency in a header such as "Balance (INR)", if there is one.

@@ -1,6 +1,7 @@
 package book
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -21,12 +22,13 @@ var (
 // answer is what a row says of consent on one channel.
 type answer uint8
 
+// If two rows of a file share an address, the later of these answers outweighs the earlier.
 const (
 	unsaid answer = iota
+	// stated is a yes from a statement about the whole file, which yields to a no on file.
+	stated
 	yes
 	no
-	// stated is a yes from a statement about the whole file, which yields to an earlier no.
-	stated
 )
 
 func parseAnswer(text string) (answer, error) {
@@ -43,26 +45,62 @@ type consentKey struct {
 }
 
 // putConsent applies a row's answers to the addresses that its account lists,
-// and reports whether that changes anything. If two rows of a file share an
-// address, a no outweighs a yes.
+// and reports whether that changes anything.
 func (b *accountBatch) putConsent(account *store.Listing, row accountRow) (changed bool) {
+	listed := strings.Fields(account.Addresses)
 	for i, channel := range channels {
-		suits := func(address string) bool { return store.IsEmail(address) == (channel == policy.Email) }
-		addresses := only(strings.Fields(account.Addresses), suits)
-		if len(addresses) == 0 && row.Consent[i] == no {
-			addresses = only(b.borrowers[account.BorrowerID].Addresses, suits)
+		if row.Consent[i] == unsaid {
+			continue
 		}
-		for _, address := range addresses {
-			key, said := consentKey{address, channel}, row.Consent[i]
-			if said == no && b.checking {
-				b.refused[key] = true
-			} else if said == yes && b.refused[key] {
-				said = no
+		suits := func(address string) bool { return store.IsEmail(address) == (channel == policy.Email) }
+		addresses := listed
+		if row.Consent[i] == no && !slices.ContainsFunc(listed, suits) {
+			addresses = b.borrowers[account.BorrowerID].Addresses
+		}
+		for _, address := range only(addresses, suits) {
+			changed = changed || b.news[address]
+			if b.permissions != nil {
+				said := b.answers[address]
+				said[i] = max(said[i], row.Consent[i])
+				b.answers[address] = said
+				changed = b.permissions.record(consentKey{address, channel}, said[i], b.source) || changed
 			}
-			changed = b.permissions.record(key, said, b.source) || changed
 		}
 	}
 	return changed
+}
+
+// refusesForOthers reports whether a row's no may fall on addresses that only
+// its customer's other rows give. The check cannot see those that are far above it.
+func refusesForOthers(e entry[accountRow]) bool {
+	row := e.Value
+	return strings.HasPrefix(e.BorrowerID, customerPrefix) &&
+		(len(row.Phones) == 0 && slices.Contains(row.Consent[:2], no) || len(row.Emails) == 0 && row.Consent[2] == no)
+}
+
+// loadConsents records a checked file's answers ahead of its accounts, and in
+// order of address: in the file's order, each would cost a page of its own.
+func (j *job) loadConsents(ctx context.Context, a *accounts) error {
+	addresses, news := slices.Sorted(maps.Keys(a.answers)), map[string]bool{}
+	write := func(tx *store.Tx, part []string) (Tally, error) {
+		p, err := readPermissions(tx, part)
+		if err != nil {
+			return Tally{}, err
+		}
+		for _, address := range part {
+			for i, said := range a.answers[address] {
+				if p.record(consentKey{address, channels[i]}, said, a.source) {
+					news[address] = true
+				}
+			}
+		}
+		added, withdrawn := p.changes()
+		return Tally{}, tx.Apply(store.Load{Permissions: added, Withdrawn: withdrawn})
+	}
+	a.news = news
+	return inSteps(ctx, j.DB, addresses, write, func(_ Tally, done int) {
+		j.Progress(Progress{Stage: Consenting, Done: done, Total: len(addresses)})
+	})
 }
 
 type standingKey struct {
@@ -73,7 +111,7 @@ type standingKey struct {
 // permissions is the source of each standing of some addresses, as it is stored and as it is to be.
 type permissions struct {
 	stored, wanted map[standingKey]string
-	// touched keeps the order of the rows, which is kinder to the index than a map's.
+	// touched keeps the order of the answers, which is kinder to the index than a map's.
 	touched []standingKey
 }
 

@@ -142,10 +142,10 @@ func optional[T any](r *reading, name string, parse func(string) (T, error)) (va
 func required[T any](r *reading, name string, parse func(string) (T, error)) (zero T) {
 	text := r.text(r.row, name)
 	if text == "" {
-		r.fail(name, "is empty")
+		r.fail(name, "is empty, and every row needs one")
 		return zero
 	} else if utf8.RuneCountInString(text) > maxCellLength {
-		r.fail(name, fmt.Sprintf("is over %d characters long", maxCellLength))
+		r.fail(name, fmt.Sprintf("is over %d characters long; shorten it", maxCellLength))
 		return zero
 	}
 	value, err := parse(text)
@@ -194,7 +194,7 @@ func (r *reading) money(usual string) policy.Money {
 		return isCode(sign) && sign != amount.Currency || sign == "$" && !isDollar(amount.Currency)
 	}
 	if slices.ContainsFunc(signs, disagrees) {
-		r.fail(r.amountColumn, "has the sign of a currency other than the row's")
+		r.fail(r.amountColumn, "has the sign of a currency other than the row's; make the two agree")
 	} else if amount.Currency != usual && !cell.HasCents(amount.Currency) {
 		r.fail(r.amountColumn, "is in "+amount.Currency+", and only currencies with two decimal places can be collected")
 	}

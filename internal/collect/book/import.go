@@ -20,6 +20,7 @@ const (
 	batchRows = 64
 	// A transaction takes on no further batch once it is this old.
 	writeBudget = 45 * time.Millisecond
+	runAgain    = "run the same import again to finish"
 )
 
 // Import checks a whole CSV, TSV or xlsx file, and then loads it in short
@@ -35,7 +36,7 @@ func (s *Service) Import(ctx context.Context, r io.Reader, name string, o Import
 		return Report{}, err
 	}
 	j := &job{Service: s, ImportOptions: o, file: f}
-	j.report = Report{Kind: o.Kind, Rows: f.rows.Len(), Columns: map[string]string{}, Ignored: []string{}, Totals: []policy.Money{}}
+	j.report = Report{Kind: o.Kind, Rows: f.rows.Len(), Columns: map[string]string{}, Totals: []policy.Money{}}
 	j.report.Problems, j.report.Notices = []Problem{}, []Notice{}
 	f.describe(&j.report)
 	switch o.Kind {
@@ -153,9 +154,9 @@ func parseRow[T any](r *reading, e *entry[T], b *batch, kind importer[T], mayBeN
 	case onFile != nil:
 		e.BorrowerID = onFile.BorrowerID
 	case twin != "":
-		r.fail("account_id", fmt.Sprintf("differs only in case or punctuation from account %q in the book, and a caller could not tell them apart", twin))
+		r.fail("account_id", fmt.Sprintf("differs only in case or punctuation from account %q in the book, and a caller could not tell them apart; use that spelling, or another ID", twin))
 	case e.AccountID != "" && !mayBeNew:
-		r.fail("account_id", "is not an account in the book")
+		r.fail("account_id", "is not an account in the book; correct it, or import its account first")
 	}
 	if onFile != nil || mayBeNew {
 		kind.Parse(r, e, onFile)
@@ -167,49 +168,53 @@ func load[T any](ctx context.Context, j *job, kind importer[T], entries *spool.S
 	j.report.Tally = Tally{Rejected: j.report.Rejected, Problems: j.report.Problems, Notices: []Notice{}}
 	done := 0
 	err := entries.Each(func(block []entry[T]) error {
-		for len(block) > 0 {
-			tally, taken, err := writeSome(ctx, j, kind, block)
-			if err != nil {
-				return err
-			}
+		before := done
+		return inSteps(ctx, j.DB, block, writer(j, kind), func(tally Tally, taken int) {
 			j.report.add(tally)
-			block, done = block[taken:], done+taken
+			done = before + taken
 			j.Progress(Progress{Stage: Loading, Done: done, Total: entries.Len()})
-		}
-		return nil
+		})
 	})
 	if err != nil {
-		return fmt.Errorf("stopped after %d of %d rows; run the same import again to finish: %w", done, entries.Len(), err)
+		return fmt.Errorf("stopped after %d of %d rows; %s: %w", done, entries.Len(), runAgain, err)
 	}
 	j.report.Loaded = true
 	return nil
 }
 
-// writeSome writes as many entries as fit one short transaction, and then lets other writers in.
-func writeSome[T any](ctx context.Context, j *job, kind importer[T], entries []entry[T]) (tally Tally, taken int, err error) {
-	err = j.DB.Write(ctx, func(tx *store.Tx) error {
-		tally, taken = Tally{}, 0
-		began := time.Now() // the real clock, since other writers wait in real time
-		for part := range slices.Chunk(entries, batchRows) {
-			written, err := writeBatch(tx, j.Now(), j.file.layout, kind, part)
-			if err != nil {
-				return err
+// inSteps writes items in short transactions. It gives after the tally of each, and the count of items so far.
+func inSteps[T any](ctx context.Context, db *store.DB, items []T, write func(*store.Tx, []T) (Tally, error), after func(Tally, int)) error {
+	for done := 0; done < len(items); {
+		var tally Tally
+		var taken int
+		err := db.Step(ctx, func(tx *store.Tx) error {
+			tally, taken = Tally{}, 0
+			began := time.Now() // the real clock, since other writers wait in real time
+			for part := range slices.Chunk(items[done:], batchRows) {
+				written, err := write(tx, part)
+				tally.add(written)
+				if taken += len(part); err != nil || time.Since(began) > writeBudget {
+					return err
+				}
 			}
-			tally.add(written)
-			if taken += len(part); time.Since(began) > writeBudget {
-				break
-			}
+			return nil
+		})
+		if err != nil {
+			return err
 		}
-		return nil
-	})
-	if err != nil {
-		return tally, 0, err
+		done += taken
+		after(tally, done)
 	}
-	j.DB.Yield()
-	return tally, taken, nil
+	return nil
 }
 
-// writeBatch is the one path by which anything enters the book.
+func writer[T any](j *job, kind importer[T]) func(*store.Tx, []entry[T]) (Tally, error) {
+	return func(tx *store.Tx, entries []entry[T]) (Tally, error) {
+		return writeBatch(tx, j.Now(), j.file.layout, kind, entries)
+	}
+}
+
+// writeBatch is the one path by which a row enters the book.
 func writeBatch[T any](tx *store.Tx, now time.Time, columns layout, kind importer[T], entries []entry[T]) (Tally, error) {
 	if err := tx.LockAll(borrowerIDs(entries)); err != nil {
 		return Tally{}, err

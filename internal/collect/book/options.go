@@ -74,16 +74,24 @@ type Stage string
 
 // The stages, in order.
 const (
-	Reading  Stage = "reading"
-	Checking Stage = "checking"
-	Loading  Stage = "loading"
-	Closing  Stage = "closing"
+	Reading    Stage = "reading"
+	Checking   Stage = "checking"
+	Consenting Stage = "recording consent"
+	Loading    Stage = "loading"
+	Closing    Stage = "closing"
 )
 
 // Progress is how far a stage has got. Total is 0 while it is unknown.
 type Progress struct {
 	Stage       Stage
 	Done, Total int
+}
+
+func (p Progress) String() string {
+	if p.Total == 0 {
+		return fmt.Sprintf("%s: %d rows", p.Stage, p.Done)
+	}
+	return fmt.Sprintf("%s: %d of %d", p.Stage, p.Done, p.Total)
 }
 
 var errTooLarge = fmt.Errorf("the file is over the limit of %d MB and %d rows; split it", MaxBytes>>20, MaxRows)

@@ -48,7 +48,7 @@ func (r Record) BorrowerID() string {
 
 // Add adds clean records in one transaction. The balance of an account that exists is left alone.
 func (s *Service) Add(ctx context.Context, records ...Record) error {
-	kind := &accounts{policy: s.Policy, balances: balanceRule{ignore: true}, source: importSource}
+	kind := &accounts{policy: s.Policy, balances: balanceRule{ignore: true}, source: importSource, answers: map[string][3]answer{}}
 	entries, last := make([]entry[accountRow], len(records)), map[string]int{}
 	for i, r := range records {
 		balance, err := policy.ParseMoney(r.Balance, cmp.Or(r.Currency, s.Policy.Region("").Currency))

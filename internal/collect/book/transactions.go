@@ -46,11 +46,11 @@ func (t *transactions) Parse(r *reading, e *entry[store.Posting], onFile *store.
 	switch first := t.seen[ledgerReference(p)]; {
 	case r.problems != nil:
 	case p.Amount.Currency != onFile.Balance.Currency:
-		r.fail("amount", fmt.Sprintf("is in %s, but the account is in %s", p.Amount.Currency, onFile.Balance.Currency))
+		r.fail("amount", fmt.Sprintf("is in %s, but the account is in %s; correct the currency", p.Amount.Currency, onFile.Balance.Currency))
 	case p.Amount.Minor <= 0:
 		r.fail("amount", "must be above zero; the type says which way the money goes")
 	case first != 0:
-		r.fail("reference", fmt.Sprintf("repeats row %d", first))
+		r.fail("reference", fmt.Sprintf("repeats row %d; give each transaction its own reference", first))
 	default:
 		t.seen[ledgerReference(p)] = e.Row
 	}
@@ -77,7 +77,7 @@ func (t *transactions) Plan(b *batch, entries []entry[store.Posting]) error {
 		case isOurs:
 			noteOwnPayment(b, e, ours)
 		case isBooked && earlier.Minor != e.Amount.Minor:
-			b.rejectCell(e.Row, "amount", "is not the amount that was imported earlier under this reference")
+			b.rejectCell(e.Row, "amount", "is not the amount that was imported earlier under this reference; book the difference under a new one")
 		case isBooked:
 			b.Unchanged++
 		default:

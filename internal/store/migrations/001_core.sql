@@ -19,7 +19,7 @@ CREATE TABLE borrowers (
     best_channel TEXT NOT NULL DEFAULT '',
     callback_at  BIGINT NOT NULL DEFAULT 0,
     callback_asked_at BIGINT NOT NULL DEFAULT 0
-);
+){{if not .Postgres}} WITHOUT ROWID{{end}};
 
 CREATE TABLE accounts (
     id             TEXT PRIMARY KEY,
@@ -32,7 +32,7 @@ CREATE TABLE accounts (
     invoice_number TEXT NOT NULL,
     description    TEXT NOT NULL,
     created_at     BIGINT NOT NULL
-);
+){{if not .Postgres}} WITHOUT ROWID{{end}};
 CREATE INDEX accounts_by_reference ON accounts (reference);
 CREATE INDEX accounts_by_digits ON accounts (digits);
 CREATE INDEX accounts_by_borrower ON accounts (borrower_id);
@@ -42,7 +42,7 @@ CREATE TABLE addresses (
     address     TEXT NOT NULL,
     position    INTEGER NOT NULL,
     PRIMARY KEY (borrower_id, address)
-);
+){{if not .Postgres}} WITHOUT ROWID{{end}};
 CREATE INDEX addresses_by_address ON addresses (address);
 
 -- What is known of a number or an email address on one channel, whoever has it on file.
@@ -53,7 +53,7 @@ CREATE TABLE permissions (
     source   TEXT NOT NULL,
     at       BIGINT NOT NULL,
     PRIMARY KEY (address, channel, standing)
-);
+){{if not .Postgres}} WITHOUT ROWID{{end}};
 
 CREATE TABLE holds (
     id          TEXT PRIMARY KEY,
