@@ -85,7 +85,7 @@ func pick(listed []Account, c command) int {
 
 func (t *turn) switchTo(id string) {
 	if t.Account != "" {
-		t.Wish = wish{}
+		t.Wish, t.Heard = wish{}, nil
 	}
 	t.Account, t.Phase, t.Told, t.Declined, t.Watching = id, phaseAmount, false, false, false
 }
@@ -201,6 +201,12 @@ func (t *turn) suggestedAmount(a *Account) bool {
 	return !t.Declined || !t.policy.OffersFor(a.ID).PartialPayments
 }
 
+// mayOfferPlan reports whether the agent may bring up a plan that nobody asked for.
+func (t *turn) mayOfferPlan(a *Account) bool {
+	_, refusal := t.plan(a, policy.PlanWish{})
+	return refusal == nil && !t.chasingStopped(a)
+}
+
 func (t *turn) askAmount(a *Account) {
 	offers := t.policy.OffersFor(a.ID)
 	_, instalment := t.suggestion(a)
@@ -212,7 +218,7 @@ func (t *turn) askAmount(a *Account) {
 	case !offers.PartialPayments:
 		t.pose(phaseAmount, "ask_full")
 	case t.Declined:
-		if _, refusal := t.plan(a, policy.PlanWish{}); refusal == nil {
+		if t.mayOfferPlan(a) {
 			t.pose(phaseAmount, "plan_available")
 		}
 		t.pose(phaseAmount, "ask_other_amount")

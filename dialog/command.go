@@ -16,11 +16,19 @@ type command struct {
 	Attachment  bool
 	Intents     []understand.Intent
 	Yes, No     bool
+	// Hedged marks a yes to a read-back that came with other words, and so is no Yes.
+	Hedged bool
+	// Asks marks a question, whether or not it was understood.
+	Asks bool
 
 	// Card marks a card number or a part of one. Nothing else is read from such an input.
 	Card bool
 	// Stray counts digits that may be a part of one.
 	Stray int
+	// CardNext marks talk of a card, whose number may follow.
+	CardNext bool
+	// Unkeepable marks an amount that may yet turn out to be a part of one.
+	Unkeepable bool
 
 	References []string
 	Phone      string
@@ -28,6 +36,8 @@ type command struct {
 	PhoneOnFile bool
 	Name        string
 	Answers     []policy.Answer
+	// Part is the beginning of a name or a birth date.
+	Part part
 
 	Amount *understand.Amount
 	Day    time.Time
@@ -58,4 +68,9 @@ func (c command) offersProof() bool {
 func (c command) wishesToPay() bool {
 	return c.Amount != nil || c.Plan != policy.PlanWish{} ||
 		c.has(understand.Pay, understand.PayByCard, understand.Plan, understand.Settle, understand.Promise, understand.ResendLink)
+}
+
+// asksToPay reports whether the borrower says in so many words that they want to pay.
+func (c command) asksToPay() bool {
+	return c.has(understand.Pay, understand.PayByCard, understand.ResendLink) || c.has(understand.Plan, understand.Settle) && !c.No
 }

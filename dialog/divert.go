@@ -3,7 +3,6 @@ package dialog
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/settleline/settleline/dialog/internal/understand"
 )
@@ -12,34 +11,31 @@ var asideQuestions = map[aside]string{asidePerson: "ask_person", asideText: "ask
 
 // divert handles whatever takes the turn away from the open question, and reports whether anything did.
 func (t *turn) divert(c command) bool {
-	reaching := t.Phase == phaseReach || t.Phase == phaseFetching
+	if c.Card {
+		t.declineCard(c)
+	}
+	newTerms := c.Amount != nil || !c.Day.IsZero() || c.has(understand.Promise)
 	switch {
-	case c.Card:
-		t.record(Event{Kind: CardDeclined})
-		t.say("card_declined")
-		if t.Stray > c.Stray { // an earlier group may have passed for an amount
-			t.Wish = wish{}
-		}
-	case t.Aside == asideReason:
-		t.record(Event{Kind: DisputeReason, Detail: cmp.Or(c.Reason, "other")})
-		t.say("reason_noted")
-		t.signOff()
-		t.close("dispute")
 	case c.has(understand.Human):
 		t.toPerson("wants_person")
+	case c.Card:
 	case c.has(understand.OtherLanguage):
 		t.say("other_language")
 		t.toPerson("other_language")
 	case c.has(understand.NoRecording) && t.onCall():
 		t.say("no_recording")
 		t.toPerson("no_recording")
-	case reaching && c.has(understand.Fetching, understand.NotAvailable):
+	case t.Aside == asideReason && c.Amount == nil && !c.has(understand.Balance, understand.DueDate, understand.Repeat):
+		t.noteReason(c)
+	case t.reaching() && c.has(understand.Fetching, understand.NotAvailable):
 		return t.reach(c)
 	case c.has(understand.Driving) && t.onCall() && t.line.Textable:
 		t.Aside = asideText
-	case c.has(understand.Callback, understand.Driving) && !c.has(understand.Promise):
+	case c.has(understand.CarryOn) && (t.Aside == asideWhen || c.has(understand.Callback)) && !newTerms && c.Hour == 0:
+		t.Aside = ""
+	case c.has(understand.Callback, understand.Driving) && !c.has(understand.Promise) && c.Amount == nil:
 		t.postpone(c)
-	case c.has(understand.Cancel) && c.Amount == nil && t.Phase != phaseClosed:
+	case c.has(understand.Cancel) && !newTerms && t.Phase != phaseClosed:
 		t.say("cancelled")
 		t.signOff()
 		t.finish("cancelled")
@@ -49,10 +45,19 @@ func (t *turn) divert(c command) bool {
 	return true
 }
 
+func (t *turn) noteReason(c command) {
+	t.record(Event{Kind: DisputeReason, Detail: cmp.Or(c.Reason, "other")})
+	t.say("reason_noted")
+	t.signOff()
+	t.close("dispute")
+}
+
 // keepPlace handles requests that leave the conversation where it is.
 func (t *turn) keepPlace(c command) bool {
 	switch {
 	case c.offersProof() && !t.Verified || c.Amount != nil:
+		return false
+	case c.has(understand.ResendLink) && t.Phase == phaseDone: // "I didn't get it" is now about the link
 		return false
 	case c.has(understand.Repeat, understand.Slower, understand.Faster):
 		t.Slow = t.Slow && !c.has(understand.Faster) || c.has(understand.Slower)
@@ -68,15 +73,15 @@ func (t *turn) keepPlace(c command) bool {
 	return true
 }
 
-// answerAside takes the answer to a question that was asked over the open one.
-func (t *turn) answerAside(c command) bool {
+// answerAside takes the answer to a question that was asked over the open one. Other business drops that question.
+func (t *turn) answerAside(c command, otherMatter bool) bool {
 	asked := t.Aside
 	t.Aside = ""
 	plain := !c.wishesToPay() && (t.Verified || !c.offersProof())
 	switch {
 	case asked == "":
 		return false
-	case asked == asideWhen:
+	case asked == asideWhen && (c.Day.After(t.today) && c.Amount == nil || c.Hour != 0 || plain && !otherMatter):
 		t.bookCallback(c)
 	case asked == asidePerson && c.Yes && plain:
 		t.toPerson("wants_person")
@@ -109,77 +114,15 @@ func (t *turn) deadEnd() bool {
 	return t.account() != nil && t.policy.BarsPayment(t.holds(t.account()))
 }
 
-// toPerson transfers a call if someone is there to take it, and books a callback otherwise.
-func (t *turn) toPerson(matter string) {
-	if matter != "" && matter != "wants_person" {
-		t.openCase(matter)
-	}
-	if t.onCall() && t.policy.Staff.Available(t.now) {
-		t.record(Event{Kind: Transferred})
-		t.say("transferring")
-		t.close("transferred")
-		t.Transfer = true
-		return
-	}
-	t.askStaffToCall()
-}
-
-func (t *turn) transferFailed() {
-	t.Transfer, t.lines = false, nil
-	t.say("nobody_answered")
-	t.askStaffToCall()
-}
-
-func (t *turn) askStaffToCall() {
-	t.openCase("callback")
-	if t.Party == "" && (t.borrower == nil || len(t.borrower.Phones) == 0) {
-		t.say("no_way_to_call")
-	} else {
-		t.say("callback_booked")
-	}
-	t.signOff()
-	t.close("callback")
-}
-
-// postpone takes a bad time. The agent may ask for a better one, but not to carry on.
-func (t *turn) postpone(c command) {
-	if c.Day.IsZero() && c.Hour == 0 && t.Aside != asideWhen {
-		t.Aside = asideWhen
-		return
-	}
-	t.bookCallback(c)
-}
-
-func (t *turn) bookCallback(c command) {
-	const usualHour = 10
-	day := t.today
-	if c.Day.After(day) {
-		day = c.Day
-	}
-	at := time.Date(day.Year(), day.Month(), day.Day(), cmp.Or(c.Hour, usualHour), 0, 0, 0, t.today.Location())
-	named := c.Hour != 0 || c.Day.After(t.today)
-	if !at.After(t.now) || !named {
-		at = at.AddDate(0, 0, 1)
-	}
-	booked := Event{Kind: CallbackBooked, To: t.Party, At: at}
-	if c.Hour != 0 {
-		booked.Detail = "hour_given"
-	}
-	t.record(booked)
-	if named {
-		t.say("callback_at", "date", t.day(at), "time", at.Format("3 PM"))
-	} else {
-		t.say("callback_later")
-	}
-	t.signOff()
-	t.close("callback")
-}
-
 // reopen decides what a text means to a closed thread, and reports whether it carries on.
 func (t *turn) reopen(c command) bool {
 	business := c.wishesToPay() || c.offersProof() || c.Attachment || c.Question != nil ||
-		c.has(understand.Balance, understand.DueDate, understand.WhatFor, understand.OtherAccount)
+		c.has(understand.Balance, understand.DueDate, understand.WhatFor, understand.OtherAccount, understand.PaymentArrived, understand.LinkLife)
 	switch {
+	case t.InCrisis && !c.asksToPay():
+		if c.Attachment {
+			t.openCase("attachment")
+		}
 	case !business && (c.has(understand.Thanks, understand.Goodbye) || c.Yes || c.No):
 		t.mute = true
 	case !business && (t.Stopped || t.Outcome == "callback" && !c.has(understand.Greeting)):

@@ -39,7 +39,7 @@ func (t *turn) region() policy.Region { return t.policy.Region(t.Currency) }
 
 // identify takes an account ID, a name and factors in any order, and judges them once it has enough.
 func (t *turn) identify(c command) bool {
-	moved := t.noteSearch(c)
+	moved := t.noteSearch(c) || c.Part.Date != ""
 	c.Answers = slices.DeleteFunc(slices.Clone(c.Answers), func(a policy.Answer) bool { return t.isAccountID(a, c) })
 	if c.Name != "" {
 		t.Claim.Name, moved = c.Name, true
@@ -51,6 +51,11 @@ func (t *turn) identify(c command) bool {
 	if t.borrower == nil {
 		return moved
 	}
+	if t.Business && t.Phase == phaseFactor && !moved && c.has(understand.NoAccountID, understand.DontKnow) {
+		t.say("cannot_verify")
+		t.Aside, moved = asidePerson, true
+	}
+	t.localise()
 	if t.dropUncheckable() && len(t.Claim.Answers) == 0 && len(c.Answers) > 0 {
 		t.say("unusable_answer")
 	}
@@ -72,6 +77,8 @@ func (t *turn) isAccountID(a policy.Answer, c command) bool {
 
 func (t *turn) noteSearch(c command) bool {
 	switch {
+	case t.searched && !t.found && t.borrower != nil && c.Name != "" && onlyFactors(c):
+		return false // the digits cost a try, so they are no guess as well
 	case t.searched && !t.found:
 		t.Guesses++
 		t.record(Event{Kind: AccountGuessed})
@@ -86,13 +93,20 @@ func (t *turn) noteSearch(c command) bool {
 	return t.found
 }
 
+// onlyFactors reports whether all that could be an account ID was also read as a factor.
+func onlyFactors(c command) bool {
+	return c.Phone == "" && !slices.ContainsFunc(c.References, func(id string) bool {
+		return !slices.ContainsFunc(c.Answers, func(a policy.Answer) bool { return id == a[policy.Last4] || id == a[policy.PostalCode] })
+	})
+}
+
 func (t *turn) noteAnswers(c command) {
 	if c.Kind == Keys && t.Claim.Keyed && t.Claim.Name == "" && !sameFactors(t.Claim.Answers, c.Answers) {
 		t.Claim.Answers = append(t.Claim.Answers, c.Answers...)
 		return
 	}
 	t.Claim.Answers, t.Claim.Keyed = slices.Clone(c.Answers), c.Kind == Keys && t.onCall()
-	if t.Claim.Name == "" && !t.Claim.Keyed {
+	if t.Claim.Name == "" && !t.Claim.Keyed && !slices.EqualFunc(c.Answers, t.FailedAnswers, maps.Equal) {
 		t.Claim.Name = t.FailedName
 	}
 }
@@ -101,6 +115,21 @@ func sameFactors(a, b []policy.Answer) bool {
 	return slices.EqualFunc(a, b, func(x, y policy.Answer) bool {
 		return slices.Equal(slices.Sorted(maps.Keys(x)), slices.Sorted(maps.Keys(y)))
 	})
+}
+
+// localise reads, as the borrower's region does, the answers that were given before it was known.
+func (t *turn) localise() {
+	for i, answer := range t.Claim.Answers {
+		answer = maps.Clone(answer)
+		if date := answer[birthDayFirst]; date != "" && t.region().DayFirst {
+			answer[policy.BirthDate] = date
+		}
+		delete(answer, birthDayFirst)
+		if len(answer[policy.PostalCode]) != t.region().PostalDigits {
+			delete(answer, policy.PostalCode)
+		}
+		t.Claim.Answers[i] = answer
+	}
 }
 
 // dropUncheckable forgets answers of a kind that is not on file, so that they cost no try.
@@ -133,7 +162,7 @@ func (t *turn) verify() {
 		source = "on_file"
 	}
 	if t.proves(claim) {
-		t.Verified, t.FailedName = true, ""
+		t.Verified, t.FailedName, t.FailedAnswers = true, "", nil
 		t.record(Event{Kind: Verified, Detail: source})
 		t.say("verified")
 		if t.policy.Profile == policy.USAgency {
@@ -142,7 +171,7 @@ func (t *turn) verify() {
 		t.applyDeferred()
 		return
 	}
-	t.FailedName = claim.Name
+	t.FailedName, t.FailedAnswers = claim.Name, claim.Answers
 	t.record(Event{Kind: VerificationFailed, Detail: source})
 	switch left := t.triesLeft(); left {
 	case 0:
@@ -179,84 +208,4 @@ func tradingName(company string) string {
 		words = words[:len(words)-1]
 	}
 	return strings.TrimRight(strings.Join(words, " "), ".,")
-}
-
-func (t *turn) askAccount() {
-	switch {
-	case max(t.Guesses, t.line.Guesses) >= t.policy.Identity.Guesses:
-		t.say("too_many_guesses")
-		t.Phase, t.Aside = phaseAccount, asidePerson
-	case len(t.question) == 0:
-		t.pose(phaseAccount, "ask_account")
-	}
-}
-
-func (t *turn) askProof() {
-	switch {
-	case len(t.Factors) == 0:
-		t.say("cannot_verify")
-		t.toPerson("cannot_verify")
-	case t.triesLeft() <= 0:
-		t.say("locked_out")
-		t.Phase, t.Aside, t.Outcome, t.Claim = phaseName, asidePerson, "locked_out", policy.Claim{}
-	case t.Claim.Name != "":
-		if t.Phase == phaseName && len(t.lines) == 0 {
-			t.say("thanks")
-		}
-		t.askFactor()
-	case t.Claim.Keyed && len(t.Claim.Answers) == 1 && len(t.Factors) > 1:
-		rest := slices.DeleteFunc(slices.Clone(t.Factors), func(f policy.Factor) bool { return t.Claim.Answers[0][f] != "" })
-		t.pose(phaseName, "ask_second_key", "factors", t.nameFactors(rest))
-	case t.Business:
-		t.pose(phaseName, "ask_company")
-	case t.FailedName != "":
-		t.pose(phaseName, "ask_name_again")
-		if t.onCall() {
-			t.question = append(t.question, t.nameHints()...)
-		}
-	default:
-		t.pose(phaseName, "ask_name")
-	}
-}
-
-// askFactor leads with one factor, so that turn-taking knows how long an answer to expect.
-func (t *turn) askFactor() {
-	t.Phase, t.question = phaseFactor, factorQuestion(t.phrase, t.region(), t.Factors)
-}
-
-func factorQuestion(phrase phraser, region policy.Region, factors []policy.Factor) []line {
-	question := []line{{Key: "ask_factor", Vars: wording.Vars{"factor": nameFactors(phrase, region, factors[:1])}, Common: true}}
-	if factors[0] == policy.Last4 {
-		question[0] = line{Key: "ask_last4", Vars: wording.Vars{"name": region.Last4Name}, Common: true}
-	}
-	if len(factors) > 1 {
-		others := wording.Vars{"factors": nameFactors(phrase, region, factors[1:])}
-		question = append(question, line{Key: "other_factors", Vars: others, Common: true})
-	}
-	return question
-}
-
-func (t *turn) nameFactors(factors []policy.Factor) string {
-	return nameFactors(t.phrase, t.region(), factors)
-}
-
-func nameFactors(phrase phraser, region policy.Region, factors []policy.Factor) (list string) {
-	local := map[policy.Factor]string{policy.Last4: region.Last4Name, policy.PostalCode: region.PostalName}
-	for _, factor := range factors {
-		name := phrase("factor_"+string(factor), wording.Vars{"name": local[factor]})
-		if list != "" {
-			name = phrase("or", wording.Vars{"first": list, "second": name})
-		}
-		list = name
-	}
-	return list
-}
-
-// nameHints offers the ways round a name that will not transcribe.
-func (t *turn) nameHints() []line {
-	hints := []line{{Key: "try_spelling"}}
-	if len(t.Factors) > 1 {
-		hints = append(hints, line{Key: "try_two_keys", Vars: wording.Vars{"factor": t.nameFactors(t.Factors[:1])}, Common: true})
-	}
-	return hints
 }

@@ -11,7 +11,8 @@ import (
 // Expectation tells a call's turn-taking what the agent is waiting for. It
 // knows the shape of a whole answer, and never whether one is right.
 type Expectation struct {
-	// Keys is how many key presses make a whole answer, or 0 if that varies.
+	// Keys is how many key presses make a whole answer, or 0 if that varies. It
+	// is never 1, since a 1 for yes may be the start of an amount or a card number.
 	Keys int `json:"keys,omitempty"`
 	// Patience is how long a silence may last. 0 leaves that to the host.
 	Patience time.Duration `json:"patience,omitempty"`
@@ -25,9 +26,6 @@ func expectation(s state) Expectation {
 	x := Expectation{Hints: hintsByPhase[s.Phase], Shape: State{state{
 		Version: s.Version, Channel: s.Channel, Phase: s.Phase, Aside: s.Aside, Currency: s.Currency, Business: s.Business, Factors: s.Factors,
 	}}}
-	if s.Phase == phaseConfirm || s.Phase == phaseReach {
-		x.Keys = 1
-	}
 	switch {
 	case s.Watching:
 		x.Patience = watchPeriod

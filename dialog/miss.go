@@ -1,10 +1,12 @@
 package dialog
 
 import (
-	"cmp"
+	"fmt"
+	"hash/fnv"
 	"slices"
 	"time"
 
+	"github.com/settleline/settleline/dialog/internal/understand"
 	"github.com/settleline/settleline/internal/wording"
 	"github.com/settleline/settleline/policy"
 )
@@ -20,22 +22,58 @@ const (
 	watchPeriod, watchChecks = 5 * time.Second, 36
 )
 
+// miss answers an input that moved nothing on.
 func (t *turn) miss(c command) {
+	switch {
+	case t.InCrisis && !t.onCall(): // it may be about anything, so money is dropped
+		t.finish("crisis")
+		return
+	case c.Fault != "":
+		t.say(c.Fault)
+		if t.Phase == phaseConfirm { // a correction that cannot be used still withdraws what it corrects
+			t.Wish, t.Declined = wish{}, true
+		}
+	case c.Asks && t.Verified:
+		t.say("cannot_answer")
+	case c.Hedged:
+		t.say("not_yet_agreed")
+	default:
+		t.say("miss")
+	}
+	t.countMiss()
+}
+
+// countMiss offers more help with each miss in a row.
+func (t *turn) countMiss() {
 	t.Misses++
 	t.record(Event{Kind: NotUnderstood, Detail: string(t.Phase)})
-	if t.Misses >= mostMisses {
-		t.toPerson("not_understood")
-		return
-	}
-	t.say(cmp.Or(c.Fault, "miss"))
-	if c.Fault != "" && t.Phase == phaseConfirm { // a correction that cannot be used still withdraws what it corrects
-		t.Wish, t.Declined = wish{}, true
-	}
 	switch {
+	case t.Misses >= mostMisses:
+		t.lines, t.Proposal = keepDisclosures(t.lines), nil
+		t.toPerson("not_understood")
 	case t.Misses >= missesBeforePerson:
 		t.Aside = asidePerson
 	case t.Misses == missesBeforeHints && t.onCall():
 		t.lines = append(t.lines, t.hints()...)
+	}
+}
+
+// countRepeat counts a miss when an answer brings the same reply again, so that no exchange can go round for ever.
+func (t *turn) countRepeat(c command, before state) {
+	if c.Kind != Words && c.Kind != Keys {
+		return
+	}
+	// Two questions may fairly have one answer.
+	questions := slices.DeleteFunc(slices.Clone(accountQuestions), func(i understand.Intent) bool { return !c.has(i) })
+	digest := fnv.New32a()
+	_, _ = fmt.Fprint(digest, questions, t.lines, t.question) // a hash takes every write
+	t.Replied = digest.Sum32()
+
+	wanted := c.has(understand.Repeat, understand.Slower, understand.Faster) || t.Waiting || c.Card && t.Stray <= wholeCard
+	if t.Replied == before.Replied && t.Misses == 0 && t.Phase != phaseClosed && !t.mute && !wanted {
+		t.Misses = before.Misses
+		t.countMiss()
+		t.askAside()
 	}
 }
 
@@ -76,21 +114,13 @@ func (t *turn) silence() {
 	}
 }
 
-// countDigits keeps the tally by which a card number split over turns is known.
-func (t *turn) countDigits(c command) {
-	t.CardSeen = c.Card
-	if c.Stray == 0 {
-		t.Stray = 0
-	}
-	t.Stray += c.Stray
-}
-
 // guardAgainstLoops goes quiet when a thread is going nowhere, as it would with an auto-responder.
 func (t *turn) guardAgainstLoops(before state) {
 	if t.onCall() {
 		return
 	}
-	moved := t.Borrower != before.Borrower || t.Claim.Name != before.Claim.Name || t.Account != before.Account || t.Outcome != before.Outcome ||
+	moved := t.Borrower != before.Borrower || t.Claim.Name != before.Claim.Name || t.Account != before.Account ||
+		t.Outcome != before.Outcome && t.Outcome != "callback" ||
 		t.Proposal != nil && (before.Proposal == nil || *t.Proposal != *before.Proposal) ||
 		slices.ContainsFunc(t.events, func(e Event) bool {
 			return slices.Contains([]EventKind{Verified, VerificationFailed, LinkAgreed, PromiseAgreed, OptedOut}, e.Kind) || e.Detail == "crisis"

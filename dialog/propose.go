@@ -1,13 +1,8 @@
 package dialog
 
 import (
-	"cmp"
-	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
-	"github.com/settleline/settleline/internal/wording"
 	"github.com/settleline/settleline/policy"
 )
 
@@ -37,9 +32,13 @@ func (t *turn) propose(a *Account) bool {
 		t.Phase, t.Wish = phaseDone, wish{}
 		return false
 	}
-	if p.Kind != offerPromise && p.To == "" {
-		t.askDestination()
-		return true
+	if p.Kind != offerPromise {
+		t.explainNoText()
+		if t.ByEmail = p.To != "" && p.To == t.borrower.Email; p.To == "" {
+			t.SendTo, t.Wish.Elsewhere = "", true
+			t.pose(phaseDestination, "ask_destination")
+			return true
+		}
 	}
 	t.Proposal = &p
 	t.readBack(a, p)
@@ -101,6 +100,10 @@ func (t *turn) judge(a *Account) (proposal, *policy.Refusal) {
 		if share := w.Amount.Share; share.Den > 0 {
 			p.Amount.Minor = (a.Balance.Minor*int64(share.Num) + int64(share.Den) - 1) / int64(share.Den)
 		}
+	}
+	// Once a settlement is on the table, a sum that is enough for one is a counter-offer.
+	if w.Kind == offerPayment && t.heard(offerSettlement) && p.Amount.Minor < a.Balance.Minor && offers.Settlement(a.Balance, p.Amount) == nil {
+		p.Kind = offerSettlement
 	}
 
 	switch p.Kind {
@@ -166,102 +169,4 @@ func (t *turn) refuse(a *Account, p proposal, r *policy.Refusal) {
 	default:
 		t.say("refused_"+string(r.Reason), "limit", t.money(r.Limit))
 	}
-}
-
-// linkAddress returns where a link can go: by text if it may, else by email, else nowhere yet.
-func (t *turn) linkAddress() string {
-	switch number := cmp.Or(t.SendTo, t.Party); {
-	case t.Wish.Elsewhere:
-		return ""
-	case number != "" && t.destination.Textable:
-		return number
-	case t.SendTo == "" && t.Party != "":
-		return t.borrower.Email
-	}
-	return ""
-}
-
-func (t *turn) askDestination() {
-	switch {
-	case t.Wish.Elsewhere || cmp.Or(t.SendTo, t.Party) == "":
-	case t.destination.TextsStopped:
-		t.say("texts_stopped")
-	default:
-		t.say("cannot_text")
-	}
-	t.SendTo, t.Wish.Elsewhere = "", true
-	t.pose(phaseDestination, "ask_destination")
-}
-
-func (t *turn) readBack(a *Account, p proposal) {
-	l := line{Key: "read_" + string(p.Kind), MustHear: true, Vars: wording.Vars{
-		"amount": t.money(p.Amount), "balance": t.money(a.Balance), "destination": t.describe(p.To),
-	}}
-	switch plan := p.Plan; p.Kind {
-	case offerPromise:
-		l.Vars["date"] = t.day(t.Wish.Day)
-	case offerPlan:
-		l.Vars["count"], l.Vars["days"] = strconv.Itoa(plan.Later), strconv.Itoa(plan.CycleDays)
-		l.Vars["each"], l.Vars["last"] = t.money(plan.Each), t.money(plan.Last)
-		if plan.Later == 1 {
-			l.Key = "read_plan_of_two"
-		} else if plan.Last != plan.Each {
-			l.Key = "read_plan_uneven"
-		}
-	}
-	t.record(Event{Kind: ReadBack, Detail: string(p.Kind), Amount: p.Amount})
-	t.question = []line{l}
-	if len(t.lines) == 0 && t.onCall() {
-		t.question = []line{{Key: "all_right"}, l} // cached audio, to play while the rest is made
-	}
-	t.pose(phaseConfirm, "ask_confirm")
-}
-
-func (t *turn) describe(address string) string {
-	if _, domain, ok := strings.Cut(address, "@"); ok {
-		return t.phrase("your_email", wording.Vars{"domain": domain})
-	}
-	last4, whole := address[max(0, len(address)-4):], wording.WrittenPhone(address)
-	if t.onCall() {
-		last4, whole = wording.SpokenDigits(last4), wording.SpokenPhone(address)
-	}
-	if address == t.Party {
-		return t.phrase("this_number", wording.Vars{"digits": last4})
-	}
-	return whole
-}
-
-// confirm takes a yes. It counts only for a read-back that was heard, and that
-// policy would still give word for word.
-func (t *turn) confirm(a *Account, readBack *proposal, c command) bool {
-	if readBack == nil || t.Wish.Kind == "" || t.Wish.Amount != nil && t.Wish.Amount.Alternative != 0 || c.Fault != "" {
-		return c.Fault == ""
-	}
-	p, refusal := t.judge(a)
-	capped := p.Kind != offerPromise && a.LinksToday >= t.policy.Links.PerDay
-	switch {
-	case refusal != nil || p != *readBack || t.foreign(a) || capped || t.policy.BarsPayment(t.holds(a)):
-		return true // the next question says what has changed
-	case c.Interrupted:
-		t.say("hear_it_out")
-		return true
-	}
-
-	t.accepted = t.offered
-	switch p.Kind {
-	case offerPromise:
-		t.record(Event{Kind: PromiseAgreed, Amount: p.Amount, At: t.date(t.Wish.Day)})
-		t.say("promise_made")
-	case offerPlan:
-		t.record(Event{Kind: PlanAgreed, Amount: a.Balance, Plan: p.Plan, At: t.today, To: p.To})
-		fallthrough
-	default:
-		t.record(Event{Kind: LinkAgreed, Detail: string(p.Kind), Amount: p.Amount, To: p.To})
-		t.lines = append(t.lines, line{Key: "link_sent", Vars: wording.Vars{"amount": t.money(p.Amount)}, Common: t.onCall()})
-	}
-	t.Outcome = map[offerKind]string{offerPayment: "link_sent", offerPromise: "promise", offerPlan: "plan", offerSettlement: "settlement"}[p.Kind]
-	t.Agreed = fmt.Sprintf("Agreed a %s, with %s due %s.", p.Kind, t.money(p.Amount), cmp.Or(p.Day, "now"))
-	t.Phase, t.Wish, t.Declined = phaseDone, wish{}, false
-	t.Settled, t.Watching = append(t.Settled, a.ID), t.onCall() && p.Kind != offerPromise && len(t.unsettled()) == 0
-	return true
 }

@@ -1,8 +1,6 @@
 package dialog
 
 import (
-	"slices"
-
 	"github.com/settleline/settleline/dialog/internal/understand"
 	"github.com/settleline/settleline/policy"
 )
@@ -17,6 +15,8 @@ func (t *turn) answerQuestions(c command) bool {
 	switch {
 	case c.has(understand.Robot):
 		t.say("robot")
+	case c.has(understand.ProofOnFile):
+		t.say("cannot_share")
 	case c.has(understand.Wary):
 		t.say("wary")
 	case c.has(understand.WhoIsThis, understand.AgentName) && t.Phase != phaseNew:
@@ -30,8 +30,9 @@ func (t *turn) answerQuestions(c command) bool {
 		t.say("custom", "answer", c.Question.Answer)
 	} else if a != nil && t.Told {
 		t.answerAboutAccount(a, c)
-	} else if !t.Verified && !c.offersProof() && (c.Question != nil || c.has(accountQuestions...)) {
-		if t.Phase == phaseReach || t.Phase == phaseFetching {
+		t.answerAboutLink(a, c)
+	} else if !t.Verified && !c.offersProof() && t.mustWait(c) {
+		if t.reaching() {
 			t.say("private_matter")
 		} else {
 			t.say("verify_first")
@@ -44,8 +45,15 @@ func (t *turn) answerQuestions(c command) bool {
 	return len(t.lines) > before || t.sympathised || t.Verified && c.has(accountQuestions...)
 }
 
+// mustWait reports whether a command asks for something that only a verified borrower may have.
+func (t *turn) mustWait(c command) bool {
+	impatient := c.has(understand.Pay, understand.ResendLink) && (t.Phase == phaseName || t.Phase == phaseFactor)
+	return c.Question != nil || c.has(accountQuestions...) || impatient && !t.sympathised
+}
+
 var accountQuestions = []understand.Intent{
 	understand.Balance, understand.DueDate, understand.WhatFor, understand.MinimumPayment, understand.InterestRate,
+	understand.PaymentArrived, understand.LinkLife,
 }
 
 func (t *turn) answerAboutAccount(a *Account, c command) {
@@ -54,6 +62,8 @@ func (t *turn) answerAboutAccount(a *Account, c command) {
 	}
 	switch {
 	case !c.has(understand.DueDate):
+	case a.Agreed != nil:
+		t.say("next_payment", "amount", t.money(a.Agreed.Amount), "date", t.day(a.Agreed.Due))
 	case a.Due.IsZero():
 		t.say("no_due_date")
 	case t.date(a.Due).Before(t.today):
@@ -78,27 +88,4 @@ func (t *turn) answerAboutAccount(a *Account, c command) {
 	if c.has(understand.InterestRate, understand.CardDeclined) {
 		t.say("cannot_answer")
 	}
-	if c.has(understand.AlreadyPaid) && !t.Watching && a.Link != nil {
-		t.say("payment_seen", "amount", t.money(a.Link.Amount))
-	}
-}
-
-// sawPayment tells a caller who stayed on the line what became of their link.
-func (t *turn) sawPayment() bool {
-	a := t.account()
-	if !t.Watching || a == nil || a.Link == nil || !slices.Contains(t.Settled, a.ID) {
-		return false
-	}
-	switch {
-	case a.Link.Paid:
-		t.say("payment_seen", "amount", t.money(a.Link.Amount))
-		t.Outcome = "paid"
-	case a.Link.Undelivered:
-		t.say("link_failed")
-		t.Wish = wish{Kind: offerResend, Elsewhere: true}
-	default:
-		return false
-	}
-	t.Watching, t.Silences = false, 0
-	return true
 }

@@ -30,16 +30,15 @@ func (e *Engine) read(s state, in Input, u understand.Utterance, now time.Time) 
 	}
 	r := e.reader(s, u, now)
 	c.Intents = r.intents()
-	if c.Card = r.offersCard(); c.Card {
-		c.Stray = u.DigitCount()
+	if r.readCard(&c); c.Card {
 		return c
 	}
 	if in.Kind == Keys && r.readMenuKey(&c, in.Text) {
+		c.Stray = 0
 		return c
 	}
-	yes, status := u.YesNo()
-	c.Yes, c.No = status == understand.Found && yes, status == understand.Found && !yes
-	c.Question, c.Reason = matchQuestion(e.policy.Questions, u.Words()), u.DisputeReason()
+	r.readYesNo(&c)
+	c.Question, c.Asks, c.Reason = matchQuestion(e.policy.Questions, u.Words()), u.Asks(), u.DisputeReason()
 
 	if !s.Verified && s.Aside != asideWhen {
 		r.readIdentity(&c, in.Text)
@@ -48,26 +47,61 @@ func (e *Engine) read(s state, in Input, u understand.Utterance, now time.Time) 
 		r.readPhone(&c)
 		c.References = u.Identifiers()
 	}
-	if choice, status := u.Ordinal(); status == understand.Found {
-		c.Choice = choice
-	}
-	if s.Phase == phaseChoose {
-		c.Words = u.Words()
-	}
+	r.readChoice(&c)
 	r.readTerms(&c)
-	if u.OnlyDigits() && (s.Verified || len(c.Answers) == 0) && c.Phone == "" {
-		c.Stray = u.DigitCount()
+	if len(c.Answers) > 0 || c.Phone != "" {
+		c.Stray = 0
 	}
 	return c
 }
 
-// intents takes a caller's bare "stop" to be about calls.
+// readingBack reports whether the open question is a read-back.
+func (r reader) readingBack() bool { return r.Phase == phaseConfirm && r.Aside == "" }
+
+// intents returns what the words mean at this point, which is not always what they mean alone.
 func (r reader) intents() []understand.Intent {
-	intents := slices.Clone(r.u.Intents())
-	if at := slices.Index(intents, understand.StopTexts); at >= 0 && r.onCall() && !r.mentions("text", "txt", "messag", "sms") {
-		intents[at] = understand.StopCalls
+	var intents []understand.Intent
+	for _, intent := range r.u.Intents() {
+		switch {
+		case intent == understand.StopTexts && r.onCall() && !r.mentions("text", "txt", "messag", "sms"):
+			intent = understand.StopCalls
+		case intent == understand.WrongPerson && r.corrects(intent):
+			intent = understand.OtherNumber
+		case intent == understand.Dispute && r.corrects(intent), intent == understand.Minor && r.Verified && r.u.OfAnother(intent):
+			continue
+		}
+		intents = append(intents, intent)
 	}
 	return intents
+}
+
+// corrects reports whether words that would be a stop elsewhere only put a read-back right.
+func (r reader) corrects(stop understand.Intent) bool {
+	return r.readingBack() && r.u.Has(stop) && r.u.OfTerms(stop)
+}
+
+func (r reader) readYesNo(c *command) {
+	yes, status := r.u.YesNo()
+	c.Yes, c.No = status == understand.Found && yes, status == understand.Found && !yes || r.corrects(understand.Dispute)
+	if c.Yes && r.readingBack() && !r.u.Confirms() {
+		c.Yes, c.Hedged = false, true
+	}
+}
+
+func (r reader) readChoice(c *command) {
+	if choice, status := r.u.Ordinal(); status == understand.Found {
+		c.Choice = choice
+	}
+	if r.Phase != phaseChoose {
+		return
+	}
+	c.Words = r.u.Words()
+	everyOne := func(word string) bool {
+		return slices.Contains([]string{"both", "all", "everything", "either", "any", "whichever"}, word)
+	}
+	if c.Choice == 0 && slices.ContainsFunc(c.Words, everyOne) {
+		c.Choice = 1
+	}
 }
 
 // mentions reports whether any word starts with one of the stems.
@@ -106,76 +140,6 @@ func (r reader) readPhone(c *command) {
 		return
 	}
 	c.PhoneOnFile = r.Phase == phaseDestination && r.mentions("file")
-}
-
-// readTerms reads amounts and dates. A bare number is money only where money is being discussed.
-func (r reader) readTerms(c *command) {
-	discussed := r.Verified && r.Aside != asideWhen && c.Phone == "" &&
-		slices.Contains([]phase{phaseAmount, phaseDay, phaseConfirm, phaseDone, phaseClosed}, r.Phase)
-	amount, status := r.u.Amount()
-	if digits, _ := r.u.Digits(4); r.u.OnlyDigits() && !amount.Marked && (strings.HasPrefix(digits, "0") || r.u.DigitCount() >= twoGroups) {
-		status = understand.Absent // nobody writes money as 0151 or 4532 0151
-	}
-	if meant := amount.Marked || amount.Share.Den > 0 || discussed; meant && status == understand.Impossible {
-		c.Fault = "refused_not_positive"
-	} else if meant && (status == understand.Found || status == understand.Ambiguous) {
-		c.Amount = &amount
-	}
-
-	if count, cycle, status := r.u.Instalments(); status == understand.Found {
-		days := map[understand.Cycle]int{understand.Weekly: 7, understand.Fortnightly: 14, understand.Monthly: 30}
-		c.Plan = policy.PlanWish{Count: count, CycleDays: days[cycle]}
-	}
-
-	timing := r.Aside == asideWhen || c.has(understand.Callback)
-	if !discussed && !timing && !c.wishesToPay() && !c.has(understand.PayDay) || len(c.Answers) > 0 || c.has(understand.DueDate) {
-		return
-	}
-	switch day, status := r.u.Date(understand.Locale{DayFirst: r.region.DayFirst}, r.today); status {
-	case understand.Found:
-		c.Day = day.At(r.today.Location())
-		if c.Amount != nil && r.mentions("today", "now") && r.mentions("rest", "remain") {
-			c.Day = r.today // "200 today and the rest on Friday" is first of all a payment
-		} else if c.Day.Before(r.today) {
-			c.Day, c.Fault = time.Time{}, "past_date"
-		}
-	case understand.Impossible:
-		c.Fault = "impossible_date"
-	}
-	if hour, status := r.u.TimeOfDay(); timing && status == understand.Found {
-		c.Hour = hour
-	}
-}
-
-// The digits in the shortest card number, and in two of its groups.
-const shortestCard, twoGroups = 13, 8
-
-// offersCard spots a card number, whole or in parts. Only a count of the
-// earlier parts is kept, so a part is known by its shape.
-func (r reader) offersCard() bool {
-	if r.u.OffersCard() {
-		return true
-	}
-	digits, status := r.u.Digits(0)
-	if status != understand.Found || !r.u.OnlyDigits() || r.fitsQuestion(digits) {
-		return false
-	}
-	return r.CardSeen || r.Stray+len(digits) >= shortestCard || r.Stray >= twoGroups && len(digits) == 4
-}
-
-// fitsQuestion reports whether bare digits are likelier an answer than a group from a card.
-func (r reader) fitsQuestion(digits string) bool {
-	switch {
-	case len(digits) <= 2 || len(digits) == 10:
-		return true
-	case r.Verified:
-		amount, _ := r.u.Amount()
-		return amount.Marked || amount.Minor%100 != 0 || digits[0] != '0' && strings.HasSuffix(digits, "0")
-	case r.Phase == phaseAccount:
-		return !r.CardSeen
-	}
-	_, date := r.u.BirthDate(understand.Locale{DayFirst: r.region.DayFirst}, r.today)
-	return len(digits) == r.region.PostalDigits || len(digits) == 4 && !r.CardSeen && r.Stray == 0 || len(digits) > 4 && date == understand.Found
 }
 
 func matchQuestion(questions []policy.Question, words []string) *policy.Question {

@@ -9,10 +9,13 @@ import (
 	"github.com/settleline/settleline/policy"
 )
 
-// readIdentity reads account IDs, names and factors. A wrong name or factor
-// costs a try, so it takes them only where they are asked for or plainly offered.
+// readIdentity reads account IDs, names and factors. A wrong one costs a guess
+// or a try, so it takes them only where they are asked for or plainly offered.
 func (r reader) readIdentity(c *command, text string) {
-	if amount, _ := r.u.Amount(); r.u.DigitCount() > 0 && !amount.Marked || slices.ContainsFunc(r.u.Identifiers(), hasLetter) {
+	if r.Borrower == "" {
+		r.readPhone(c)
+	}
+	if r.u.OffersID() {
 		r.readReferences(c)
 	}
 	if r.Business && (r.Phase == phaseName || r.Phase == phaseFactor) {
@@ -20,73 +23,88 @@ func (r reader) readIdentity(c *command, text string) {
 		return
 	}
 	r.readFactors(c)
+	r.readName(c)
+}
 
+func (r reader) readName(c *command) {
 	name, status := r.u.Name()
 	offered := r.Phase == phaseName || r.u.Introduces() || c.offersProof() && (r.Claim.Name == "" || r.Phase == phaseFactor)
 	switch {
 	case offered && status == understand.Found:
 		c.Name = name
 	case r.Phase != phaseName || status != understand.Unfinished || len(c.Intents) > 0:
-	case r.AskedFullName: // some people have only one
+	case strings.EqualFold(name, r.Part.Name): // some people have only one
 		c.Name = name
+	case r.Part.Name != "":
+		c.Name = r.Part.Name + ", " + name // the comma lets either be the surname
 	default:
-		c.Fault = "need_full_name"
+		c.Part.Name, c.Fault = name, "need_full_name"
 	}
 }
 
 func (r reader) readReferences(c *command) {
+	name, status := r.u.Name()
+	_, born := r.birthDate(r.u)
 	c.References = slices.DeleteFunc(r.u.Identifiers(), func(id string) bool {
-		return slices.Contains(factorLabels, strings.TrimRight(id, "0123456789"))
+		letters := strings.TrimRight(id, "0123456789")
+		if letters == "" { // bare digits are an account ID only while none is known and they are no birth date
+			return r.Borrower != "" || born == understand.Found && !r.u.OnlyDigits()
+		}
+		surname := status == understand.Found && strings.HasSuffix(strings.ToUpper(name), " "+letters)
+		return surname || slices.Contains(factorLabels, letters)
 	})
-	if r.Borrower == "" {
-		r.readPhone(c)
-	}
-	// Bare digits are an account ID only while none is known and they are no birth date.
-	if _, born := r.birthDate(); r.Borrower != "" || born && !r.u.OnlyDigits() {
-		c.References = slices.DeleteFunc(c.References, func(id string) bool { return !hasLetter(id) })
-	}
 }
 
 // factorLabels come before digits that are no account ID.
 var factorLabels = []string{"ZIP", "ZIPCODE", "PIN", "PINCODE", "CODE", "SSN", "DOB", "BORN", "FOUR", "LAST"}
 
-func (r reader) birthDate() (string, bool) {
-	date, status := r.u.BirthDate(understand.Locale{DayFirst: r.region.DayFirst}, r.today)
-	if r.Borrower == "" { // its region is unknown, so take only a date that reads one way
-		other, otherStatus := r.u.BirthDate(understand.Locale{DayFirst: !r.region.DayFirst}, r.today)
-		if status == understand.Found && otherStatus == understand.Found && other != date {
-			return "", false
-		}
+// birthDayFirst holds a birth date's other reading until the borrower's region is known. See localise.
+const birthDayFirst policy.Factor = "dob_day_first"
+
+func (r reader) birthDate(u understand.Utterance) (policy.Answer, understand.Status) {
+	date, status := u.BirthDate(understand.Locale{DayFirst: r.region.DayFirst && r.Borrower != ""}, r.today)
+	answer := policy.Answer{policy.BirthDate: date.String()}
+	if other, found := u.BirthDate(understand.Locale{DayFirst: true}, r.today); r.Borrower == "" && found == understand.Found {
+		answer[birthDayFirst] = other.String()
 	}
-	return date.String(), status == understand.Found
+	return answer, status
 }
 
 func (r reader) readFactors(c *command) {
-	if r.Borrower == "" && r.u.OnlyDigits() {
+	if r.Borrower == "" && r.u.OnlyDigits() || c.Phone != "" {
 		return
 	}
-	if date, ok := r.birthDate(); ok {
-		c.Answers = append(c.Answers, policy.Answer{policy.BirthDate: date})
-	} else if _, status := r.u.BirthDate(understand.Locale{DayFirst: r.region.DayFirst}, r.today); status == understand.Impossible && !r.u.OnlyDigits() {
-		c.Fault = "impossible_date"
-	}
-	if amount, _ := r.u.Amount(); amount.Marked || c.Fault != "" || c.Phone != "" {
-		return
-	}
-	for _, length := range []int{4, 5, 6} {
-		digits, status := r.u.Digits(length)
-		if status != understand.Found {
-			continue
+	if piece := r.u.BirthDatePart(); r.Part.Date != "" && piece != "" {
+		if joined, status := r.birthDate(understand.Parse(r.Part.Date + " " + piece)); status == understand.Found {
+			c.Answers = []policy.Answer{joined}
+			return
 		}
+	}
+	born, status := r.birthDate(r.u)
+	if status == understand.Found {
+		c.Answers = []policy.Answer{born}
+	}
+	r.readCodes(c)
+	switch {
+	case len(c.Answers) > 0 || c.wishesToPay() || !r.u.SpeaksOfBirthDate():
+	case status == understand.Impossible:
+		c.Fault = "impossible_date"
+	case status == understand.Unfinished && slices.Contains(r.Factors, policy.BirthDate):
+		c.Part.Date = r.u.BirthDatePart()
+	}
+}
+
+func (r reader) readCodes(c *command) {
+	for length := 4; length <= max(6, r.region.PostalDigits); length++ {
 		factor := policy.PostalCode
 		if length == 4 {
 			factor = policy.Last4
-		} else if r.Borrower != "" && length != r.region.PostalDigits {
-			continue
 		}
-		if r.u.OnlyDigits() && len(c.Answers) == 1 && r.u.DigitCount() == length {
+		switch digits, ok := r.u.Code(length); {
+		case !ok || factor == policy.PostalCode && r.Borrower != "" && length != r.region.PostalDigits:
+		case len(c.Answers) == 1 && r.u.DigitCount() == length: // the same digits also make a date
 			c.Answers[0][factor] = digits
-		} else {
+		default:
 			c.Answers = append(c.Answers, policy.Answer{factor: digits})
 		}
 	}
@@ -102,6 +120,8 @@ func (r reader) readCompany(c *command, text string) {
 	}
 	name, status := r.u.Name()
 	switch {
+	case r.u.Company() != "":
+		c.Name = r.u.Company()
 	case (r.u.Introduces() || len(c.Answers) > 0) && status != understand.Absent:
 		c.Name = name
 	case len(c.Intents) == 0 && len(c.Answers) == 0 && !c.Yes && !c.No && hasLetter(text) && !strings.Contains(text, "?"):

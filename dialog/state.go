@@ -30,6 +30,8 @@ type state struct {
 	// Stopped marks a conversation that must not ask for money again.
 	Stopped  bool `json:"stopped,omitempty"`
 	Transfer bool `json:"transfer,omitempty"`
+	// InCrisis marks a conversation in which every reply carries the helpline.
+	InCrisis bool `json:"in_crisis,omitempty"`
 
 	// Borrower was found, which proves nothing until Verified. The next four
 	// say how to read their answers, and are no secret.
@@ -40,11 +42,12 @@ type state struct {
 	Factors  []policy.Factor `json:"factors,omitempty"`
 
 	Claim policy.Claim `json:"claim,omitzero"`
-	// FailedName lets a borrower who mistyped a factor give only that again.
-	FailedName string `json:"failed_name,omitempty"`
-	// AskedFullName is set for one turn after a single word was given as a name.
-	AskedFullName bool `json:"asked_full_name,omitempty"`
-	Verified      bool `json:"verified,omitempty"`
+	// FailedName lets a borrower who mistyped a factor give only that again, unless it is among FailedAnswers.
+	FailedName    string          `json:"failed_name,omitempty"`
+	FailedAnswers []policy.Answer `json:"failed_answers,omitempty"`
+	// Part is kept for one turn, for the rest to be added to.
+	Part     part `json:"part,omitzero"`
+	Verified bool `json:"verified,omitempty"`
 	// Deferred are stops said before verification, to apply in full after it.
 	Deferred []policy.Hold `json:"deferred,omitempty"`
 
@@ -55,23 +58,30 @@ type state struct {
 	Wish     wish `json:"wish,omitzero"`
 	// Proposal is the read-back that a yes would confirm.
 	Proposal *proposal `json:"proposal,omitempty"`
-	// SendTo is a number that the borrower gave for the link.
-	SendTo string `json:"send_to,omitempty"`
+	// Heard lists the kinds of offer that have been read back for the account in hand.
+	Heard []offerKind `json:"heard,omitempty"`
+	// SendTo is a number that the borrower gave for the link. ByEmail comes before it.
+	SendTo  string `json:"send_to,omitempty"`
+	ByEmail bool   `json:"by_email,omitempty"`
 	// Settled lists the accounts for which something was agreed.
 	Settled []string `json:"settled,omitempty"`
 	// Agreed describes the latest agreement, for staff.
 	Agreed string `json:"agreed,omitempty"`
 	// Watching is set while a caller may be paying the link just sent.
 	Watching bool `json:"watching,omitempty"`
+	// SaidPaid is set once the borrower has been told that the payment they speak of has not arrived.
+	SaidPaid bool `json:"said_paid,omitempty"`
 
 	Guesses  int `json:"guesses,omitempty"`
 	Misses   int `json:"misses,omitempty"`
 	Silences int `json:"silences,omitempty"`
+	// Replied is a digest of the last reply, by which a repeat of it is known.
+	Replied uint32 `json:"replied,omitempty"`
 	// Stalls counts texts in a row that moved nothing on.
 	Stalls int `json:"stalls,omitempty"`
 	// Reassured is set once a closed thread has been told that staff have it.
 	Reassured bool `json:"reassured,omitempty"`
-	// Stray counts digits in a row that may be parts of a card number.
+	// Stray counts digits in a row that may be parts of a card number, and CardSeen says that one is expected.
 	Stray    int  `json:"stray,omitempty"`
 	CardSeen bool `json:"card_seen,omitempty"`
 
@@ -79,6 +89,12 @@ type state struct {
 	Waiting bool `json:"waiting,omitempty"`
 	// Said is the last reply without its question, for saying again.
 	Said []line `json:"said,omitempty"`
+}
+
+// part is half of a proof: one word of a name, or a piece of a birth date.
+type part struct {
+	Name string `json:"name,omitempty"`
+	Date string `json:"date,omitempty"`
 }
 
 type phase string
@@ -138,6 +154,9 @@ type proposal struct {
 }
 
 func (s state) onCall() bool { return s.Channel == policy.Voice }
+
+// reaching reports whether we placed the call and do not yet know who has picked up.
+func (s state) reaching() bool { return s.Phase == phaseReach || s.Phase == phaseFetching }
 
 // MarshalJSON returns the state in a form that later releases can read.
 func (s State) MarshalJSON() ([]byte, error) { return json.Marshal(s.s) }

@@ -43,11 +43,12 @@ type line struct {
 // step is the one state machine, for every mode and channel.
 func (e *Engine) step(s state, f facts, c command, now time.Time) *turn {
 	s.Claim.Answers, s.Deferred, s.Settled = slices.Clone(s.Claim.Answers), slices.Clone(s.Deferred), slices.Clone(s.Settled)
+	s.Heard = slices.Clone(s.Heard)
 	t := &turn{state: s, facts: f, policy: e.policy, script: e.script, now: now}
 	t.meet()
 	t.today = e.today(t.state, now)
 
-	if t.Phase == phaseClosed && t.onCall() && c.Kind != TransferFailed {
+	if t.Phase == phaseClosed && t.onCall() && c.Kind != TransferFailed || c.has(understand.Reaction) && !t.onCall() {
 		return t
 	}
 	t.open(c)
@@ -60,6 +61,8 @@ func (e *Engine) step(s state, f facts, c command, now time.Time) *turn {
 		t.transferFailed()
 	}
 	t.ask()
+	t.countRepeat(c, s)
+	t.repeatHelpline()
 	t.guardAgainstLoops(s)
 	t.LastAt, t.Said = now, t.lines
 	return t
@@ -97,7 +100,7 @@ func (t *turn) repeatDisclosure(l line) {
 
 // respond gives each kind of matter its chance, the most urgent first.
 func (t *turn) respond(c command) {
-	t.Silences, t.Waiting, t.AskedFullName = 0, false, c.Fault == "need_full_name"
+	t.Silences, t.Waiting, t.Part = 0, false, c.Part
 	if !t.onCall() && (t.line.Unanswerable || c.has(understand.AutoReply) && !c.offersProof()) {
 		t.mute = !t.stop(c) || t.line.Unanswerable
 		return
@@ -109,7 +112,8 @@ func (t *turn) respond(c command) {
 	}
 	spoke := t.answerQuestions(c)
 	c.Yes = c.Yes && (!spoke || t.Phase != phaseConfirm) // a yes with a question attached is not yet a clear one
-	moved := t.answerAside(c) || t.take(c)
+	c.No = c.No && !t.sympathised                        // and "I can't afford it" is answered with a plan
+	moved := t.answerAside(c, spoke) || t.take(c)
 	switch {
 	case c.has(understand.Goodbye) && t.Phase != phaseClosed && !c.wishesToPay() && !c.offersProof():
 		t.sayGoodbye()
@@ -122,11 +126,11 @@ func (t *turn) respond(c command) {
 
 // take applies a command to the business in hand, and reports whether that moved on.
 func (t *turn) take(c command) bool {
-	if (t.Phase == phaseReach || t.Phase == phaseFetching) && !c.offersProof() {
+	if t.reaching() && !c.offersProof() {
 		return t.reach(c)
 	}
 	if !t.Verified {
-		if t.Phase == phaseReach || t.Phase == phaseFetching {
+		if t.reaching() {
 			t.reached()
 		}
 		wished := t.noteWish(c)
@@ -149,6 +153,11 @@ func (t *turn) ask() {
 	default:
 		t.askAboutAccount()
 	}
+	t.askAside()
+}
+
+// askAside puts the second question, if there is one, in place of the first.
+func (t *turn) askAside() {
 	if t.Aside != "" && t.Phase != phaseClosed && !t.Waiting {
 		t.Proposal, t.question = nil, []line{{Key: asideQuestions[t.Aside]}}
 	}

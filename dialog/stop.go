@@ -21,6 +21,8 @@ type stopRule struct {
 	optOut []policy.Channel
 	// unverifies forgets a verification, since someone else may have the phone.
 	unverifies bool
+	// telling marks a reply that would let someone else know of a debt.
+	telling bool
 }
 
 var (
@@ -38,12 +40,13 @@ var stopRules = []stopRule{
 	{intent: understand.Cease, name: "stopped_all", hold: policy.HoldCease, optOut: callsAndTexts},
 	{intent: understand.WrongPerson, name: "wrong_person", optOut: callsAndTexts, unverifies: true},
 	{intent: understand.Fraud, name: "fraud", hold: policy.HoldFraud, pauses: true},
-	{intent: understand.AlreadyPaid, name: "already_paid", hold: policy.HoldAlreadyPaid, pauses: true, oneAccount: true},
-	{intent: understand.Dispute, name: "dispute", hold: policy.HoldDispute, pauses: true, oneAccount: true},
+	{intent: understand.AlreadyPaid, name: "already_paid", hold: policy.HoldAlreadyPaid, pauses: true, oneAccount: true, telling: true},
+	{intent: understand.Dispute, name: "dispute", hold: policy.HoldDispute, pauses: true, oneAccount: true, telling: true},
 	{intent: understand.StopTexts, name: "stopped_texts", optOut: []policy.Channel{policy.SMS}},
 	{intent: understand.StopCalls, name: "stopped_calls", optOut: callsOnly},
 	{intent: understand.Refusal, name: "refusal", hold: policy.HoldRefusal, oneAccount: true, optOut: callsOnly},
-	{intent: understand.Hardship, name: "hardship", hold: policy.HoldHardship},
+	{intent: understand.Bereaved, name: "hardship", hold: policy.HoldHardship, pauses: true, telling: true},
+	{intent: understand.Hardship, name: "hardship", hold: policy.HoldHardship, telling: true},
 	{intent: understand.Abuse, name: "abuse", hold: policy.HoldAbuse},
 	{intent: understand.ThirdParty, name: "third_party", unverifies: true},
 }
@@ -65,14 +68,18 @@ func (t *turn) stop(c command) bool {
 
 // meansOtherwise spots words that are a stop anywhere but here.
 func (t *turn) meansOtherwise(r stopRule, c command) bool {
+	// Whoever has proved to be the borrower, or asks to pay as the borrower, is alive.
+	bereaved := c.has(understand.Bereaved) && (t.Verified || c.asksToPay()) && !c.has(understand.ThirdParty)
 	switch r.intent {
-	case understand.WrongPerson: // "wrong number", of the number just read back
-		return t.Phase == phaseConfirm && t.onCall()
+	case understand.Deceased, understand.Hardship:
+		return bereaved
+	case understand.Bereaved:
+		return !bereaved
 	case understand.ThirdParty: // whoever picked up may yet fetch the borrower
-		return t.Phase == phaseReach || t.Phase == phaseFetching
-	case understand.AlreadyPaid: // of the link just sent
-		a := t.account()
-		return a != nil && a.Link != nil && a.Link.Paid && slices.Contains(t.Settled, a.ID)
+		return t.reaching()
+	case understand.AlreadyPaid: // of the link just sent, unless they insist
+		link := t.sentLink()
+		return link != nil && (link.Paid || !t.SaidPaid && c.Fault != "past_date")
 	case understand.Refusal:
 		return c.has(understand.Promise, understand.Hardship) || c.Amount != nil && t.Verified
 	}
@@ -124,58 +131,11 @@ func (t *turn) pause(hold policy.Hold) {
 
 func (t *turn) applyDeferred() {
 	for _, rule := range stopRules {
-		if slices.Contains(t.Deferred, rule.hold) {
+		if at := slices.Index(t.Deferred, rule.hold); at >= 0 {
+			t.Deferred = slices.Delete(t.Deferred, at, at+1)
 			t.hold(rule)
 		}
 	}
-	t.Deferred = nil
 }
 
 func (t *turn) openCase(matter string) { t.record(Event{Kind: CaseOpened, Detail: matter}) }
-
-func (t *turn) replyToStop(r stopRule, c command) (ends bool) {
-	if r.intent == understand.Hardship {
-		t.say("hardship")
-		if t.Phase == phaseClosed {
-			t.Phase = phaseAmount
-		}
-		if t.Outcome = "hardship"; !c.wishesToPay() && c.Day.IsZero() && !t.Stopped {
-			t.Wish = wish{Kind: offerPlan}
-		}
-		t.sympathised = true
-		return false
-	}
-	t.Stopped = r.intent != understand.StopTexts && r.intent != understand.StopCalls && r.intent != understand.ThirdParty || t.Stopped
-	switch {
-	case r.intent == understand.Crisis:
-		t.lines = append(t.lines, line{Key: "crisis", Vars: map[string]string{"helpline": t.digits(t.region().Helpline)}, MustHear: true, Common: true})
-		t.toPerson("")
-		t.Outcome = "crisis"
-		return true
-	case len(r.optOut) > 0 && t.Party == "" && !t.Verified:
-		t.say("cannot_stop")
-		if !slices.Contains(t.Deferred, policy.HoldCease) && !r.unverifies {
-			t.Deferred = append(t.Deferred, policy.HoldCease)
-		}
-		return true
-	}
-	if t.bare = slices.ContainsFunc(t.events, func(e Event) bool { return e.Kind == OptedOut && e.Detail == string(policy.SMS) }); t.bare && !t.onCall() {
-		t.lines = nil // a confirmation may say nothing else
-	}
-	t.say(r.name)
-	if r.intent == understand.Dispute && (c.Reason == "" || c.Reason == "other") && !t.bare {
-		t.Aside, t.Outcome, t.Wish = asideReason, r.name, wish{}
-		return true
-	}
-	if c.has(understand.Human) && !t.bare {
-		t.toPerson("")
-	} else {
-		t.signOff()
-	}
-	t.close(r.name)
-	return true
-}
-
-func keepDisclosures(lines []line) []line {
-	return slices.DeleteFunc(lines, func(l line) bool { return !l.MustHear || l.Key == "miranda" })
-}

@@ -1,7 +1,6 @@
 package dialog
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/settleline/settleline/dialog/internal/understand"
@@ -61,7 +60,7 @@ func (t *turn) negotiate(c command) bool {
 	readBack := t.Proposal
 	wished := t.noteWish(c)
 	redirected := t.redirect(c)
-	if c.Amount != nil {
+	if c.Amount != nil && !c.Unkeepable {
 		t.offered = understand.KeepAmount
 	}
 	if !c.Day.IsZero() {
@@ -74,39 +73,75 @@ func (t *turn) negotiate(c command) bool {
 		if t.Phase == phaseDone {
 			t.Phase = phaseAmount
 		}
-	case t.Phase == phaseAmount && (c.Yes || wished) && a.Balance.Minor > 0 && t.Wish.Kind == "" && t.suggestedAmount(a):
-		t.Wish = wish{Kind: offerPayment}
+	case c.has(understand.CannotPayAll) && !t.sympathised:
+		t.offerLess(a)
+	case t.Phase == phaseAmount && (c.Yes || wished) && t.Wish.Kind == "":
+		t.takeSuggestion(a, c)
 	case c.No:
-		t.decline()
-	case t.Phase == phaseDone && c.Yes:
-		t.pose(phaseDone, "ask_what_else")
-	case t.Phase == phaseDone && c.has(understand.Thanks):
-		t.sayGoodbye()
+		t.decline(a, c)
+	case t.Phase == phaseDone:
+		return t.wrapUp(c)
 	default:
 		return wished || t.Phase == phaseAmount && c.Yes
 	}
 	return true
 }
 
-// redirect takes a new number for the link, or a wish to give one.
-func (t *turn) redirect(c command) bool {
-	number := newDestination(t.state, c, t.borrower)
-	wantsAnother := c.has(understand.OtherNumber) || c.has(understand.WrongPerson) && t.Phase == phaseConfirm
-	if number == "" && !wantsAnother {
-		return false
+// takeSuggestion takes a yes to what the agent last put forward: an amount, or else a plan.
+func (t *turn) takeSuggestion(a *Account, c command) {
+	switch {
+	case a.Balance.Minor > 0 && t.suggestedAmount(a):
+		t.Wish = wish{Kind: offerPayment}
+	case c.Yes && t.mayOfferPlan(a):
+		t.Wish = wish{Kind: offerPlan}
 	}
-	t.SendTo, t.Wish.Elsewhere, t.Wish.Kind = cmp.Or(number, t.SendTo), number == "", cmp.Or(t.Wish.Kind, offerResend)
-	return true
 }
 
-// decline takes a no. The first one asks what would suit; the next ends the conversation.
-func (t *turn) decline() {
+// offerLess answers a borrower who cannot pay what was asked: with the plan if they have yet to hear it, or else a person.
+func (t *turn) offerLess(a *Account) {
+	t.Phase, t.Wish, t.Declined = phaseAmount, wish{}, true
+	if t.mayOfferPlan(a) && !t.heard(offerPlan) {
+		t.Wish.Kind = offerPlan
+	} else {
+		t.say("nothing_less")
+		t.Aside = asidePerson
+	}
+}
+
+// decline takes a no. The first asks what would suit. The second brings the plan,
+// unless it is a "no thanks" or an offer has been heard and turned down.
+func (t *turn) decline(a *Account, c command) {
 	switch {
+	case t.Wish.Kind == offerResend && t.sentLink() != nil:
+		t.say("link_stands")
+		t.Phase, t.Wish = phaseDone, wish{}
+		return
 	case t.Phase == phaseConfirm || t.Phase == phaseDestination || t.Phase == phaseDay:
 		t.say("withdrawn")
-	case t.Phase == phaseDone || t.Declined || t.chasingStopped(t.account()):
+	case t.Phase != phaseDone && t.Declined && t.mayOfferPlan(a) && len(t.Heard) == 0 && !c.has(understand.NoThanks):
+		t.offerLess(a)
+		return
+	case t.Phase == phaseDone || t.Declined || t.chasingStopped(a):
 		t.sayGoodbye()
 		return
 	}
 	t.Phase, t.Wish, t.Declined = phaseAmount, wish{}, true
+}
+
+// wrapUp takes what is said once something has been agreed.
+func (t *turn) wrapUp(c command) bool {
+	switch {
+	case c.has(understand.AlreadyPaid, understand.PaymentArrived, understand.LinkLife) || c.Asks:
+		return false
+	case c.has(understand.Acknowledge) && t.Watching && !c.has(understand.Thanks):
+		t.say("take_your_time")
+		t.Waiting = true
+	case c.has(understand.Acknowledge, understand.Thanks):
+		t.sayGoodbye()
+	case c.Yes:
+		t.pose(phaseDone, "ask_what_else")
+	default:
+		return false
+	}
+	return true
 }

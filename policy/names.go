@@ -16,7 +16,7 @@ type NameRule string
 const (
 	// ExactName wants the same characters.
 	ExactName NameRule = "exact"
-	// PlainName ignores case, accents, spacing and punctuation.
+	// PlainName ignores case, accents, spacing and punctuation, and a middle name where none is on file.
 	PlainName NameRule = "plain"
 	// SoundAlikeName also accepts another spelling of the same sounds, and a name
 	// said without its middle names.
@@ -27,11 +27,15 @@ const (
 const maxNameBytes = 256
 
 // Accepts reports whether given, a name with nothing around it, is the name on
-// file. An unknown rule accepts nothing.
+// file. A comma in it may follow the surname or mark a pause. An unknown rule accepts nothing.
 func (r NameRule) Accepts(onFile, given string) bool {
 	if len(onFile) > maxNameBytes || len(given) > maxNameBytes {
 		return false
 	}
+	return r.accepts(onFile, given) || r.accepts(onFile, strings.Replace(given, ",", "", 1))
+}
+
+func (r NameRule) accepts(onFile, given string) bool {
 	want, got := nameWords(onFile), nameWords(given)
 	if len(want) == 0 || len(got) == 0 {
 		return false
@@ -39,12 +43,14 @@ func (r NameRule) Accepts(onFile, given string) bool {
 	switch r {
 	case ExactName:
 		return norm.NFC.String(strings.TrimSpace(onFile)) == norm.NFC.String(strings.TrimSpace(given))
-	case PlainName:
-		return strings.Join(want, "") == strings.Join(got, "")
-	case SoundAlikeName:
-		return strings.Join(want, "") == strings.Join(got, "") || namesSoundAlike(want, got)
+	case PlainName, SoundAlikeName:
+		return r.matches(want, got) || len(want) == 2 && len(got) == 3 && r.matches(want, []string{got[0], got[2]})
 	}
 	return false
+}
+
+func (r NameRule) matches(want, got []string) bool {
+	return strings.Join(want, "") == strings.Join(got, "") || r == SoundAlikeName && namesSoundAlike(slices.Clone(want), slices.Clone(got))
 }
 
 // latinLetters are the letters that Unicode does not take apart into a base and an accent.
@@ -121,8 +127,7 @@ func namesSoundAlike(want, got []string) bool {
 	return false
 }
 
-// middleNamesAgree lets middle names be left out or cut to initials, but not
-// changed or added: Mary Jane Smith may be Mary Smith's daughter.
+// middleNamesAgree lets middle names be left out or cut to initials, but not changed.
 func middleNamesAgree(want, got []string) bool {
 	return len(got) == 0 || slices.EqualFunc(want, got, func(w, g string) bool {
 		initial := (len(w) == 1 || len(g) == 1) && w[0] == g[0]

@@ -19,7 +19,7 @@ func SpokenMoney(m policy.Money) string {
 	if !ok {
 		unit = m.Currency
 	}
-	return strings.TrimSuffix(strings.Replace(m.String(), m.Currency+" ", "", 1), ".00") + " " + unit
+	return strings.Replace(m.String(), m.Currency+" ", "", 1) + " " + unit
 }
 
 // SpokenDigits spaces digits out, so that they are not read as one quantity.

@@ -18,19 +18,22 @@ type Amount struct {
 	Alternative int64  // with Ambiguous, the other reading
 }
 
-// Amount reads the sum that the speaker offers. Of a correction it takes the
+// Amount reads the sum that the speaker names. Of a correction it takes the
 // last, and it passes over numbers that belong to dates, IDs and counts.
 func (u Utterance) Amount() (Amount, Status) {
-	r := u.amount()
+	r := u.tokens.chooseSum(u.tokens.sums())
 	return r.value, r.status
 }
 
-func (u Utterance) amount() reading[Amount] {
-	ts := u.tokens
+// sums returns every sum that is not ruled out, in the order they were said.
+func (ts tokens) sums() []reading[Amount] {
 	sums := slices.Concat(ts.amounts(ts.notMoney()), ts.shares())
 	slices.SortStableFunc(sums, func(a, b reading[Amount]) int { return a.from - b.from })
 	differences := phrases("difference").find(ts)
-	sums = slices.DeleteFunc(sums, func(r reading[Amount]) bool { return ts.denies(r.from) || differences.overlap(r.span) })
+	return slices.DeleteFunc(sums, func(r reading[Amount]) bool { return ts.denies(r.from) || differences.overlap(r.span) })
+}
+
+func (ts tokens) chooseSum(sums []reading[Amount]) reading[Amount] {
 	for i := len(sums) - 1; i > 0; i-- {
 		if ts.corrects(sums[i-1].to, sums[i].from) {
 			inherit(&sums[i].value, sums[i-1].value)
@@ -79,13 +82,7 @@ func prefer[T comparable](all []reading[T], good func(reading[T]) bool) []readin
 
 // notMoney returns the numbers that are something else, unless a currency says otherwise.
 func (ts tokens) notMoney() spans {
-	taken := slices.Concat(ts.writtenDates(), ts.prefixedIDs(), phrases("not-a-value").find(ts), phrases("count").find(ts))
-	for _, day := range ts.dates(Locale{}, Date{2024, 1, 1}) {
-		taken = append(taken, day.span)
-	}
-	for _, hour := range ts.clockTimes(false) {
-		taken = append(taken, hour.span)
-	}
+	taken := slices.Concat(ts.writtenDates(), ts.prefixedIDs(), phrases("not-a-value").find(ts), phrases("count").find(ts), ts.dayAndHourSpans())
 	for _, share := range ts.shares() {
 		taken = append(taken, share.span)
 	}

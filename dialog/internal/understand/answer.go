@@ -51,6 +51,26 @@ func (u Utterance) yesStatus(yes span, hedges spans) Status {
 	return Found
 }
 
+// Confirms reports a yes that can stand as consent: its other words are only
+// filler, thanks or the terms themselves, which the caller must compare.
+func (u Utterance) Confirms() bool {
+	ts := u.tokens
+	if yes, _ := u.YesNo(); !yes || slices.ContainsFunc(ts, func(t token) bool { return t.asks }) {
+		return false
+	}
+	said := slices.Concat(phrases("yes").find(ts), phrases("assent").find(ts), ts.dayAndHourSpans())
+	if offer := u.offer(); offer.status == Found {
+		said = append(said, offer.span)
+	}
+	return ts.filledBy(span{0, len(ts)}, said, "around-yes")
+}
+
+// Asks reports whether the utterance holds a question.
+func (u Utterance) Asks() bool {
+	ts := u.tokens
+	return len(ts) > 2 && (ts[len(ts)-1].asks || phrases("question").in(ts))
+}
+
 // Ordinal reads a choice from a list, counted from 1. The last item is -1.
 func (u Utterance) Ordinal() (int, Status) {
 	ts := u.tokens

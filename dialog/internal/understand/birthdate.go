@@ -39,7 +39,7 @@ func (u Utterance) BirthDate(l Locale, today time.Time) (Date, Status) {
 
 // dateRuns returns each stretch of numbers and months with only joining words between.
 func (ts tokens) dateRuns() spans {
-	skip := slices.Concat(ts.prefixedIDs(), phrases("not-a-value").find(ts))
+	skip := slices.Concat(ts.prefixedIDs(), ts.labelledCodes(), phrases("not-a-value").find(ts))
 	var runs spans
 	for i, t := range ts {
 		if !t.number() && !ts.monthAt(i) || skip.hold(i) {

@@ -1,6 +1,9 @@
 package understand
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 const (
 	minCardDigits  = 13
@@ -21,6 +24,24 @@ func (u Utterance) OffersCard() bool {
 	}
 	return phrases("card-details").in(ts)
 }
+
+// Group returns the digits of an utterance that could be one part of a card
+// number read out over several turns: "0151", "and the next four are 1283".
+func (u Utterance) Group() (string, bool) {
+	ts := u.tokens
+	if digits, ok := ts.onlyDigits(); ok {
+		return digits, true
+	}
+	counts := phrases("not-a-value").find(ts)
+	runs, digits := ts.runs(counts), ""
+	for _, run := range runs {
+		digits += ts[run.from:run.to].digits()
+	}
+	return digits, digits != "" && ts.filledBy(span{0, len(ts)}, slices.Concat(counts, runs), "around-group")
+}
+
+// AnnouncesCard reports whether the speaker's card is mentioned, so that its number may come next.
+func (u Utterance) AnnouncesCard() bool { return phrases("own-card").in(u.tokens) }
 
 // looseRuns joins runs across the words that people put between a card's groups.
 func (ts tokens) looseRuns() spans {
@@ -58,7 +79,7 @@ type Keep int
 
 // The parts that Masked can keep. They may be combined with |.
 const (
-	KeepAmount Keep = 1 << iota // what Amount read
+	KeepAmount Keep = 1 << iota // what Offer read
 	KeepDate                    // what Date read
 )
 
@@ -89,7 +110,7 @@ func (u Utterance) kept(keep Keep) spans {
 		return nil
 	}
 	var kept spans
-	if m := u.amount(); keep&KeepAmount != 0 && (m.status == Found || m.status == Ambiguous) {
+	if m := u.offer(); keep&KeepAmount != 0 && (m.status == Found || m.status == Ambiguous) {
 		kept = append(kept, m.span)
 	}
 	if keep&KeepDate != 0 {

@@ -44,7 +44,7 @@ func (u Utterance) Identifiers() []string {
 
 // identifiers returns each run of digits with the letters that belong to it.
 func (ts tokens) identifiers() spans {
-	skip := slices.Concat(phrases("not-a-value").find(ts), ts.writtenDates())
+	skip := slices.Concat(phrases("not-a-value").find(ts), phrases("street").find(ts), ts.writtenDates())
 	for _, m := range ts.amounts(nil) {
 		if m.value.Marked {
 			skip = append(skip, m.span)

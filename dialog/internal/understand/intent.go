@@ -9,6 +9,7 @@ type Intent string
 const (
 	Crisis        Intent = "crisis" // at risk of harming themselves
 	Deceased      Intent = "deceased"
+	Bereaved      Intent = "bereaved" // the dead person is the speaker's relative; Deceased comes with it
 	Bankruptcy    Intent = "bankruptcy"
 	Attorney      Intent = "attorney"
 	Minor         Intent = "minor"
@@ -26,6 +27,7 @@ const (
 	Callback      Intent = "callback"    // a bad time
 	OtherLanguage Intent = "other_language"
 	AutoReply     Intent = "auto_reply" // an auto-responder's text
+	Reaction      Intent = "reaction"   // a tap on one of our texts, and nothing more; it has no phrases
 )
 
 // Questions.
@@ -40,6 +42,9 @@ const (
 	MinimumPayment Intent = "minimum_payment"
 	InterestRate   Intent = "interest_rate"
 	CardDeclined   Intent = "card_declined"
+	PaymentArrived Intent = "payment_arrived" // "did you get my payment?"
+	LinkLife       Intent = "link_life"
+	ProofOnFile    Intent = "proof_on_file" // "what birth date do you have for me?"
 )
 
 // Paying.
@@ -49,6 +54,9 @@ const (
 	Plan         Intent = "plan"
 	Settle       Intent = "settle"
 	Promise      Intent = "promise" // "I can't pay until Friday"
+	CannotPayAll Intent = "cannot_pay_all"
+	ByEmail      Intent = "by_email"
+	ByText       Intent = "by_text"
 	PayDay       Intent = "pay_day"
 	ResendLink   Intent = "resend_link"
 	OtherNumber  Intent = "other_number"
@@ -68,11 +76,14 @@ const (
 	Slower       Intent = "slower"
 	Faster       Intent = "faster"
 	HoldOn       Intent = "hold_on"
+	CarryOn      Intent = "carry_on"    // "it's fine, go on"
+	Acknowledge  Intent = "acknowledge" // "okay, got it"
 	Cancel       Intent = "cancel"
 	Help         Intent = "help"
 	DontKnow     Intent = "dont_know"
 	Goodbye      Intent = "goodbye"
 	Thanks       Intent = "thanks"
+	NoThanks     Intent = "no_thanks"
 	Greeting     Intent = "greeting"
 )
 
@@ -81,12 +92,14 @@ type intentRule struct {
 	label    string   // what Label calls it, if anything
 	yieldsTo []Intent // better readings of the same words
 	implied  Intent   // another intent that always brings this one
+	needs    Intent   // another without which its phrases mean nothing
 }
 
 // intentRules lists every intent, most urgent first.
 var intentRules = []intentRule{
 	{intent: Crisis, label: "crisis"},
 	{intent: Deceased, label: "deceased"},
+	{intent: Bereaved, needs: Deceased},
 	{intent: Bankruptcy, label: "bankruptcy"},
 	{intent: Attorney, label: "attorney"},
 	{intent: Minor, label: "minor"},
@@ -111,6 +124,9 @@ var intentRules = []intentRule{
 	{intent: Wary},
 	{intent: Fetching},
 	{intent: NotAvailable, yieldsTo: []Intent{Fetching}},
+	{intent: ProofOnFile},
+	{intent: PaymentArrived},
+	{intent: LinkLife},
 	{intent: CardDeclined, label: "card_declined"},
 	{intent: MinimumPayment, label: "min_payment"},
 	{intent: InterestRate, label: "interest_rate"},
@@ -120,19 +136,23 @@ var intentRules = []intentRule{
 	{intent: AgentName, label: "what_is_your_name"},
 	{intent: WhoIsThis, label: "who_do_you_work_for", implied: AgentName},
 	{intent: OtherNumber},
-	{intent: ResendLink},
+	{intent: ByEmail},
+	{intent: ByText},
+	{intent: ResendLink, yieldsTo: []Intent{LinkLife}},
 	{intent: OtherAccount},
 	{intent: NoAccountID},
 	{intent: Settle},
 	{intent: Plan},
 	{intent: Promise},
+	{intent: CannotPayAll, yieldsTo: []Intent{Promise}},
 	{intent: PayDay},
 	{intent: PayByCard, label: "pay_bill", yieldsTo: []Intent{CardDeclined}},
-	{intent: Pay, label: "pay_bill", yieldsTo: []Intent{AlreadyPaid, Refusal, MinimumPayment, DueDate}},
+	{intent: Pay, label: "pay_bill", yieldsTo: []Intent{AlreadyPaid, Refusal, MinimumPayment, DueDate, PaymentArrived}},
 	{intent: Faster, label: "change_speed"},
 	{intent: Slower, label: "change_speed", yieldsTo: []Intent{Faster}},
 	{intent: Repeat, label: "repeat"},
 	{intent: HoldOn},
+	{intent: CarryOn},
 	{intent: Cancel, label: "cancel", yieldsTo: []Intent{Cease, StopCalls, StopTexts}},
 	{intent: Speaking},
 	{intent: Help},
@@ -140,14 +160,15 @@ var intentRules = []intentRule{
 	{intent: Goodbye, label: "goodbye"},
 	{intent: Thanks, label: "thank_you"},
 	{intent: Greeting, label: "greeting"},
+	{intent: Acknowledge},
+	{intent: NoThanks},
 }
 
 func findIntents(ts tokens) []Intent {
 	said := map[Intent]bool{}
 	for _, rule := range intentRules {
-		if phrases(string(rule.intent)).in(ts) || said[rule.implied] {
-			said[rule.intent] = true
-		}
+		possible := rule.needs == "" || said[rule.needs]
+		said[rule.intent] = possible && phrases(string(rule.intent)).in(ts) || said[rule.implied]
 	}
 	var intents []Intent
 	for _, rule := range intentRules {
@@ -163,6 +184,19 @@ func (u Utterance) Intents() []Intent { return slices.Clone(u.intents) }
 
 // Has reports whether i is among the utterance's intents.
 func (u Utterance) Has(i Intent) bool { return slices.Contains(u.intents, i) }
+
+// OfAnother reports whether an intent is said only of someone else: "my daughter is here, she's twelve".
+func (u Utterance) OfAnother(i Intent) bool {
+	ts := u.tokens
+	own := slices.ContainsFunc(phrases(string(i)).find(ts), func(s span) bool { return ts[s.from].is("i", "my") })
+	return !own && slices.ContainsFunc(ts, func(t token) bool { return t.in("them") || t.in("relative") || t.in("child") })
+}
+
+// OfTerms reports whether an intent rests only on words that could correct a read-back: "wrong amount", "wrong number".
+func (u Utterance) OfTerms(i Intent) bool {
+	corrections := phrases("wrong-terms").find(u.tokens)
+	return !slices.ContainsFunc(phrases(string(i)).find(u.tokens), func(s span) bool { return !corrections.overlap(s) })
+}
 
 // Label names the most urgent intent that `settleline understand` reports, or is empty.
 func (u Utterance) Label() string {

@@ -24,10 +24,9 @@ func (u Utterance) Introduces() bool {
 func (u Utterance) Name() (string, Status) {
 	u.tokens = u.tokens.withoutSpellingAids()
 	ts := u.tokens
-	leadIns := slices.Concat(phrases("name-label").find(ts), phrases("name-lead-in").find(ts))
 	var words nameParts
 	last := 0
-	for _, s := range u.nameRuns(leadIns) {
+	for _, s := range u.nameRuns(ts.nameLeadIns()) {
 		if len(words) > 0 && ts.corrects(last, s.from) {
 			words = nil
 		}
@@ -39,7 +38,7 @@ func (u Utterance) Name() (string, Status) {
 	if len(words) == 3 && !words[0].spelled && words[1].spelled && words[2].repeated {
 		words = slices.Delete(words, 1, 2) // the first name again, misheard as it was spelled
 	}
-	name := words.join(" ")
+	name := words.written()
 	switch {
 	case len(words) == 0 || len(words) > maxNameWords || utf8.RuneCountInString(name) < 2:
 		return "", Absent
@@ -49,12 +48,19 @@ func (u Utterance) Name() (string, Status) {
 	return name, Found
 }
 
+func (ts tokens) nameLeadIns() spans {
+	return slices.Concat(phrases("name-label").find(ts), phrases("name-lead-in").find(ts))
+}
+
 // minSpelledFullName is how many letters, spelled without a pause, pass for two names.
 const minSpelledFullName = 7
 
 // nameRuns returns each stretch of tokens that is offered as a name or part of one.
 func (u Utterance) nameRuns(leadIns spans) spans {
 	ts := u.tokens
+	if len(ts) == 0 {
+		return nil
+	}
 	if ts.mostlyLetters() {
 		start := ts.spellingStart(leadIns)
 		if rest := ts[start:]; len(rest.digits()) <= 1 && !phrases("spelling-label").in(rest) {
@@ -62,6 +68,9 @@ func (u Utterance) nameRuns(leadIns spans) spans {
 		}
 	}
 	facts := slices.Concat(ts.writtenDates(), ts.prefixedIDs(), leadIns)
+	if streets := phrases("street").find(ts); len(streets) > 0 {
+		facts = append(facts, span{streets[0].from, len(ts)}) // a town looks like a name
+	}
 	for _, intent := range u.intents {
 		for _, s := range phrases(string(intent)).find(ts) {
 			facts = append(facts, ts.everydayWords(s)...)

@@ -205,6 +205,12 @@ func (set *phraseSet) endsAt(ts tokens, i int) bool {
 	return slices.ContainsFunc(set.find(before), func(s span) bool { return s.to == len(before) })
 }
 
+// startsAt reports whether a phrase begins at token i.
+func (set *phraseSet) startsAt(ts tokens, i int) bool {
+	after := ts[i:min(len(ts), i+longGap)]
+	return slices.ContainsFunc(set.find(after), func(s span) bool { return s.from == 0 })
+}
+
 // negated reports whether a negation governs token i, with nothing but light
 // words between: "I do not want you to stop", "I have not filed for bankruptcy".
 func (ts tokens) negated(i int) bool {

@@ -10,6 +10,7 @@ type namePart struct {
 	text     string
 	spelled  bool // put together from letters
 	repeated bool // said again, or said and then spelled
+	comma    bool // written straight after one
 }
 
 type nameParts []namePart
@@ -20,6 +21,14 @@ func (parts nameParts) join(separator string) string {
 		words[i] = part.text
 	}
 	return strings.Join(words, separator)
+}
+
+// written keeps the comma of "Garcia, Maria", which may mean that the surname came first.
+func (parts nameParts) written() string {
+	if len(parts) > 1 && parts[1].comma && !parts[0].spelled {
+		return parts[0].text + ", " + parts[1:].join(" ")
+	}
+	return parts.join(" ")
 }
 
 // withoutSpellingAids turns "J as in Juliet" into J, and "Alpha November Alpha" into A N A.
@@ -71,7 +80,7 @@ func (u Utterance) joinLetters(s span) nameParts {
 		case last >= 0 && t.gap == "-":
 			parts[last].text += "-" + word
 		default:
-			parts = append(parts, namePart{text: word})
+			parts = append(parts, namePart{text: word, comma: i == 1 && strings.HasPrefix(t.gap, ",")})
 		}
 		joins = piece
 	}

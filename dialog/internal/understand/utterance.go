@@ -43,14 +43,17 @@ type Utterance struct {
 	intents []Intent
 }
 
-// Parse reads text. It ignores whatever lies past the first 6,400 bytes.
+// Parse reads text. It ignores whatever lies past the first 6,400 bytes, and our own words where a reaction quotes them.
 func Parse(text string) Utterance {
 	u := Utterance{text: text}
 	if len(text) > maxText {
 		u.text, u.cut = strings.ToValidUTF8(text[:maxText], ""), true
 	}
-	u.tokens = joinNumbers(tokenize(u.text))
-	u.intents = findIntents(u.tokens)
+	verb, rest := cutReaction(u.text)
+	u.text, u.tokens = rest, joinNumbers(tokenize(rest))
+	if u.intents = findIntents(u.tokens); verb != "" && len(u.tokens) == 0 {
+		u.text, u.intents = verb, []Intent{Reaction}
+	}
 	return u
 }
 

@@ -1,0 +1,70 @@
+package understand
+
+import "slices"
+
+// Offer is Amount for a sum that the speaker puts forward to pay. It must stand
+// alone or in a paying frame, which an income, a rent or a sum asked about does not.
+func (u Utterance) Offer() (Amount, Status) {
+	r := u.offer()
+	return r.value, r.status
+}
+
+// OffersNow reports whether the offer is expressly for now, whatever other day is named: "100 now and 100 on Friday".
+func (u Utterance) OffersNow() bool {
+	r := u.offer()
+	return r.status != Absent && phrases("for-now").startsAt(u.tokens, r.to)
+}
+
+func (u Utterance) offer() reading[Amount] {
+	ts := u.tokens
+	sums := ts.sums()
+	terms := ts.dayAndHourSpans()
+	for _, sum := range sums {
+		terms = append(terms, sum.span)
+	}
+	frames, others := phrases("paying-frame").find(ts), phrases("other-money").find(ts)
+	sums = slices.DeleteFunc(sums, func(r reading[Amount]) bool {
+		around := ts.statement(r.span)
+		return others.overlap(r.span) || !frames.overlap(around) && !ts.filledBy(around, terms, "around-amount")
+	})
+	for _, when := range []string{"each-cycle", "for-now"} {
+		sums = prefer(sums, func(r reading[Amount]) bool {
+			return phrases(when).startsAt(ts, r.to) || ts.corrects(sums[0].to, r.from)
+		})
+	}
+	return ts.chooseSum(sums)
+}
+
+// dayAndHourSpans returns the words that say when.
+func (ts tokens) dayAndHourSpans() spans {
+	var when spans
+	for _, day := range ts.dates(Locale{}, Date{2024, 1, 1}) {
+		when = append(when, day.span)
+	}
+	for _, hour := range ts.clockTimes(false) {
+		when = append(when, hour.span)
+	}
+	return when
+}
+
+// statement widens a span to its clause, or to the part of it that no "and" or "but" divides.
+func (ts tokens) statement(s span) span {
+	divides := func(t token) bool { return t.in("conjunction") && !t.is("or") }
+	for s.from > 0 && !ts[s.from].opens && !divides(ts[s.from-1]) {
+		s.from--
+	}
+	for s.to < len(ts) && !ts[s.to].opens && !divides(ts[s.to]) {
+		s.to++
+	}
+	return s
+}
+
+// filledBy reports whether every token of s lies in one of the spans or belongs to a class.
+func (ts tokens) filledBy(s span, parts spans, class string) bool {
+	for i := s.from; i < s.to; i++ {
+		if !parts.hold(i) && !ts[i].in(class) {
+			return false
+		}
+	}
+	return true
+}
