@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -63,15 +64,24 @@ func loadZone(name string) (*time.Location, error) {
 	return zone, err
 }
 
-// Zones returns every time zone that a person may be in: the one on file, if
-// any, and those of all their phone numbers.
+// Zones returns every time zone that a person may be in: those on file, with
+// commas between them, and those of all their phone numbers.
 func Zones(onFile string, phones []string) []*time.Location {
-	var zones []*time.Location
-	if zone, err := loadZone(onFile); onFile != "" && err == nil {
-		zones = append(zones, zone)
-	}
+	names := strings.FieldsFunc(onFile, func(r rune) bool { return r == ',' })
 	for _, phone := range phones {
-		zones = append(zones, phoneZones(phone)...)
+		names = append(names, phoneZones(phone)...)
+	}
+	var zones []*time.Location
+	for i, name := range names {
+		if zone, err := loadZone(name); err == nil && !slices.Contains(names[:i], name) {
+			zones = append(zones, zone)
+		}
 	}
 	return zones
+}
+
+// dayOf numbers the calendar dates of a zone.
+func dayOf(t time.Time, zone *time.Location) int {
+	_, offset := t.In(zone).Zone()
+	return int((t.Unix() + int64(offset)) / (24 * 60 * 60))
 }

@@ -1,14 +1,20 @@
 package policy
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 )
 
-// Contact limits calls, texts and email.
+// Contact is the business's own limits on calls, texts and email. They add to the legal ones.
 type Contact struct {
-	Countries []string `yaml:"countries"`
+	Countries    []string      `yaml:"countries"`
+	CallGap      time.Duration `yaml:"call_gap"`
+	PerDay       int           `yaml:"per_day"`
+	PerWeek      int           `yaml:"per_week"`
+	AgencyTexts  bool          `yaml:"agency_texts"`
+	Microfinance bool          `yaml:"microfinance"`
 }
 
 // Channel is a way to reach someone.
@@ -21,8 +27,8 @@ const (
 	Email Channel = "email"
 )
 
-// Purpose is why something is sent. Hours, consent and holds bind outreach
-// alone; opt-outs bind everything.
+// Purpose is why something is sent. Hours, caps, consent and holds bind
+// outreach alone; opt-outs bind everything.
 type Purpose string
 
 // The purposes.
@@ -33,19 +39,17 @@ const (
 	Receipt       Purpose = "receipt"
 )
 
-// Rule is the id of a contact rule, such as regf.hours.
-type Rule string
-
-// RuleOptOut is the rule that an opt-out invokes.
-const RuleOptOut Rule = "regf.medium_optout"
-
 // Address is a phone number or an email address, and what its holder has allowed.
 type Address struct {
 	Value     string
 	Consented []Channel
-	OptedOut  []Channel
+	// Declined lists the channels for which the business says that it has no consent.
+	Declined []Channel
+	OptedOut []Channel
 	// Unreachable lists the channels that are known not to work, such as texts to a landline.
 	Unreachable []Channel
+	// InvitedTexts is when its holder last texted us, or gave us consent to text directly.
+	InvitedTexts time.Time
 }
 
 // Send is one call, text or email that is about to leave.
@@ -53,69 +57,141 @@ type Send struct {
 	Purpose Purpose
 	Channel Channel
 	To      Address
-	// The rest describes the debt and its borrower, and matters to outreach alone.
+
+	// The rest matters to outreach alone.
+
+	// Agreed marks a reminder that the borrower said yes to. It needs no other consent, and no cap stops it.
+	Agreed  bool
+	Account string
 	Balance Money
 	Holds   []Hold
-	// Zones are all the time zones that the borrower may be in.
+	// ValidationSent is when an agency sent the debt's validation notice.
+	ValidationSent time.Time
+	Person
+}
+
+// Person is where a borrower is, what they have asked for, and how they have been contacted.
+type Person struct {
+	Business          bool
+	State, PostalCode string
+	Phones            []string
+	// Zones are all the time zones that they may be in.
 	Zones []*time.Location
+	Quiet []Quiet
+	// CallbackAsked is when they last asked to be called back, and CallbackAt the time they named, if any.
+	CallbackAsked, CallbackAt time.Time
+	// History is the contacts so far, by any system. The rules look back eight days.
+	History []Touch
+}
+
+// Touch is one contact that was made or is under way.
+type Touch struct {
+	At      time.Time
+	Channel Channel
+	// Account is the debt that it was about. Empty means all the person's.
+	Account string
+	// Outreach reports that the collector began it unasked.
+	Outreach bool
+	// Busy marks a call that got the busy tone, and Conversation one on which the borrower spoke.
+	Busy, Conversation bool
+}
+
+// Quiet is a time that a borrower has called inconvenient, on their own clock.
+type Quiet struct {
+	// Days is empty for every day.
+	Days []Weekday
+	// To may be before From, for a time that runs past midnight.
+	From, To Clock
+	// Until is when it lapses. Zero is never.
+	Until time.Time
+}
+
+// verdict collects the rules that block a send.
+type verdict []Rule
+
+func (v *verdict) block(applies bool, rule Rule) {
+	if applies && !slices.Contains(*v, rule) {
+		*v = append(*v, rule)
+	}
 }
 
 // Blocks returns every rule that forbids a send at a moment. None means it may go.
 func (p *Policy) Blocks(s Send, now time.Time) []Rule {
-	var rules []Rule
-	block := func(applies bool, rule Rule) {
-		if applies && !slices.Contains(rules, rule) {
-			rules = append(rules, rule)
+	v := p.standingBlocks(&s, now)
+	if s.Purpose == Outreach {
+		p.checkTiming(&v, &s, now)
+	}
+	return v
+}
+
+// NextAllowed returns the first moment from now, to the quarter hour, at which
+// a send could go if nothing else happened. It reports false if waiting a month will not help.
+func (p *Policy) NextAllowed(s Send, now time.Time) (time.Time, bool) {
+	const step = 15 * time.Minute
+	for at := now; at.Before(now.AddDate(0, 1, 0)) && len(p.standingBlocks(&s, at)) == 0; at = at.Truncate(step).Add(step) {
+		if len(p.Blocks(s, at)) == 0 {
+			return at, true
 		}
 	}
-	block(s.To.Value == "", "address.none")
-	block(s.To.Value != "" && s.Channel != Email && !p.Contact.Dialable(s.To.Value), "address.not_allowed")
-	block(s.Purpose != Reply && slices.Contains(s.To.Unreachable, s.Channel), "address.unreachable")
-	block(slices.Contains(s.To.OptedOut, s.Channel), RuleOptOut)
+	return time.Time{}, false
+}
+
+// standingBlocks returns the blocks that waiting does not lift.
+func (p *Policy) standingBlocks(s *Send, now time.Time) (v verdict) {
+	agency, known := p.Profile == USAgency, s.To.Value != ""
+	v.block(!known, "address.none")
+	v.block(known && s.Channel != Email && !p.Contact.Dialable(s.To.Value), "address.not_allowed")
+	v.block(s.Purpose != Reply && slices.Contains(s.To.Unreachable, s.Channel), "address.unreachable")
+	v.block(slices.Contains(s.To.OptedOut, s.Channel), RuleOptOut)
+	v.block(agency && s.Channel == SMS && s.Purpose != Reply && !p.Contact.AgencyTexts, "carrier.third_party_sms")
 	if s.Purpose != Outreach {
-		return rules
+		return v
 	}
-	block(s.Balance.Minor <= 0, "account.nothing_owed")
-	block(s.To.Value != "" && !slices.Contains(s.To.Consented, s.Channel), "tcpa.consent")
-	block(s.Channel != Email && len(s.To.OptedOut) > 0, "tcpa.revoke")
+	v.block(s.Balance.Minor <= 0, "account.nothing_owed")
 	for _, hold := range s.Holds {
-		block(true, hold.rule())
+		v.block(true, hold.rule())
 	}
-	hours, opens, closes := Rule("regf.hours"), Clock(8*60), Clock(21*60)
-	if p.Profile == India {
-		hours, closes = "rbi.hours", 19*60
+	v.block(s.Channel != Email && len(s.To.OptedOut) > 0, "tcpa.revoke")
+	if s.Agreed {
+		return v
 	}
-	block(len(s.Zones) == 0, hours)
-	for _, zone := range s.Zones {
-		local := clockOf(now.In(zone))
-		block(local < opens || local >= closes, hours)
+	v.block(agency && !s.Business && (s.ValidationSent.IsZero() || s.ValidationSent.After(now)), "regf.validation")
+	if known {
+		p.checkConsent(&v, s, now)
 	}
-	return rules
+	return v
 }
 
-// Explain says in plain words what a rule forbids.
-func (r Rule) Explain() string {
-	if words, ok := ruleWords[r]; ok {
-		return words
+func (p *Policy) checkConsent(v *verdict, s *Send, now time.Time) {
+	const textBasisDays = 60
+	consented := slices.Contains(s.To.Consented, s.Channel)
+	if s.Channel == Email {
+		v.block(!consented && (!s.Business || slices.Contains(s.To.Declined, Email)), "regf.email_basis")
+		return
 	}
-	return "the account is on hold"
+	v.block(!consented, "tcpa.consent")
+	if p.Profile == USAgency && p.Contact.AgencyTexts && s.Channel == SMS && !s.Business {
+		for _, zone := range p.calendars(s) {
+			v.block(dayOf(now, zone)-dayOf(s.To.InvitedTexts, zone) >= textBasisDays, "regf.text_basis")
+		}
+	}
 }
 
-var ruleWords = map[Rule]string{
-	"address.none":         "there is no number or address on file",
-	"address.not_allowed":  "the number is premium-rate or outside the allowed countries",
-	"address.unreachable":  "earlier deliveries show that the address cannot receive this",
-	"account.nothing_owed": "nothing is owed",
-	RuleOptOut:             "the recipient opted out of this channel",
-	"tcpa.consent":         "there is no consent for this channel",
-	"tcpa.revoke":          "the holder of the number withdrew consent",
-	"regf.hours":           "it is outside 08:00 to 21:00 somewhere the borrower may be, or their time zone is unknown",
-	"rbi.hours":            "it is outside 08:00 to 19:00 for the borrower",
-	"regf.cease":           "the borrower refused to pay or asked for all contact to stop",
-	"regf.dispute":         "the debt is disputed",
-	"regf.attorney":        "the borrower has an attorney",
-	"regf.deceased":        "the borrower is reported to have died",
-	"bk.stay":              "the borrower is reported to be in bankruptcy",
+func (p *Policy) checkTiming(v *verdict, s *Send, now time.Time) {
+	p.checkHours(v, s, now)
+	if s.Agreed {
+		return
+	}
+	v.block(!s.CallbackAsked.After(now) && now.Before(s.CallbackAt), "regf.inconvenient")
+	p.checkLimits(v, s, now)
+}
+
+// calendars returns the zones in which to count days.
+func (p *Policy) calendars(s *Send) []*time.Location {
+	if len(s.Zones) > 0 {
+		return s.Zones
+	}
+	return []*time.Location{p.Region(s.Balance.Currency).Zone.Location}
 }
 
 func (c Contact) check() error {
@@ -124,5 +200,8 @@ func (c Contact) check() error {
 			return fmt.Errorf("contact.countries: %q is not a country code such as US", country)
 		}
 	}
-	return nil
+	return errors.Join(
+		require(c.CallGap >= 0 && c.CallGap <= 7*24*time.Hour, "contact.call_gap must be from 0s to 168h"),
+		require(c.PerDay > 0 && c.PerWeek > 0, "contact.per_day and contact.per_week must be above 0"),
+	)
 }

@@ -19,7 +19,7 @@ func TestDialable(t *testing.T) {
 
 func TestOptOutsBindAllAndHoursOnlyOutreach(t *testing.T) {
 	night := time.Date(2027, time.March, 2, 7, 0, 0, 0, time.UTC)
-	send := Send{Channel: SMS, To: Address{Value: "+14155550110"}, Balance: Money{100, "USD"}, Zones: Zones("", []string{"+14155550110"})}
+	send := Send{Channel: SMS, To: Address{Value: "+14155550110"}, Balance: Money{100, "USD"}, Person: Person{Zones: Zones("", []string{"+14155550110"})}}
 	for _, send.Purpose = range []Purpose{Outreach, Reply, RequestedLink, Receipt} {
 		send.To.OptedOut = nil
 		var want []Rule

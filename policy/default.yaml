@@ -59,6 +59,25 @@ links:
 
 contact:
   countries: [US, PR, VI, GU, AS, MP]  # the US and its territories; calls and texts go nowhere else
+  # Your own limits for one person, over all their accounts. The legal ones apply as well, and are not settings.
+  call_gap: 15m        # between two calls
+  per_day: 3           # calls, texts and email together
+  per_week: 10
+  agency_texts: false  # true only if your carrier has approved a route for an agency's texts
+  microfinance: false  # true narrows India's hours to 09:00 to 18:00
+
+planning:
+  # The chance that one contact brings a payment on a bill under 30 days overdue, until your own results say otherwise.
+  # These are starting guesses, not measurements.
+  prior: {voice: 0.06, sms: 0.03, email: 0.01}
+  # How long automatic outreach leaves a person alone after each outcome.
+  retry: {busy: 2h, no_answer: 27h, failed: 24h, answered: 48h, voicemail: 72h, conversation: 72h, sent: 72h}
+
+# What one contact costs, and what automatic outreach may spend in a day: daily_budget, plus recovered_percent
+# of the day before's payments. A currency that is not listed takes the figures of USD.
+costs:
+  USD: {call: 1.20, text: 0.08, email: 0.001, daily_budget: 100, recovered_percent: 0}
+  INR: {call: 100, text: 7, email: 0.10, daily_budget: 8000, recovered_percent: 0}
 
 staff:
   transfer_number: ""  # with none, whoever asks for a person gets a callback

@@ -24,11 +24,12 @@ var profiles = map[Profile]string{
 	India:            "{region: IN, contact: {countries: [IN]}, staff: {time_zone: Asia/Kolkata}}",
 }
 
-// file is a policy as written. An account's offers are partial, so they are
-// decoded last, over the general ones.
+// file is a policy as written. An account's offers and a currency's costs are
+// partial, so each is decoded over what it would otherwise be.
 type file struct {
 	Policy   `yaml:",inline"`
 	Accounts map[string]yaml.Node `yaml:"accounts"`
+	Costs    map[string]yaml.Node `yaml:"costs"`
 }
 
 // Default returns the policy of a US business that collects its own bills.
@@ -54,17 +55,19 @@ func Parse(source []byte) (*Policy, error) {
 	if !known {
 		return nil, fmt.Errorf("profile %q is not one of %v", chosen.Profile, slices.Sorted(maps.Keys(profiles)))
 	}
-	var f file
+	f := file{Policy: Policy{costs: map[string]Costs{}}}
 	for _, layer := range [][]byte{defaults, []byte(changes), source} {
 		if err := decodeStrictly(layer, &f); err != nil {
+			return nil, err
+		}
+		if err := f.layCosts(); err != nil {
 			return nil, err
 		}
 	}
 	f.accounts = make(map[string]Offers, len(f.Accounts))
 	for id, node := range f.Accounts {
 		own := f.Offers
-		text, err := yaml.Marshal(&node) // Node.Decode would let unknown keys through
-		if err = errors.Join(err, decodeStrictly(text, &own), own.check()); err != nil {
+		if err := errors.Join(decodeNode(node, &own), own.check()); err != nil {
 			return nil, fmt.Errorf("accounts.%s: %w", id, err)
 		}
 		f.accounts[id] = own
@@ -73,6 +76,22 @@ func Parse(source []byte) (*Policy, error) {
 		return nil, err
 	}
 	return &f.Policy, nil
+}
+
+func (f *file) layCosts() error {
+	for _, currency := range slices.Sorted(maps.Keys(f.Costs)) {
+		costs := f.CostsIn(currency)
+		if err := errors.Join(decodeNode(f.Costs[currency], &costs), costs.check(currency)); err != nil {
+			return fmt.Errorf("costs.%s: %w", currency, err)
+		}
+		f.costs[currency] = costs
+	}
+	return nil
+}
+
+func decodeNode[T any](node yaml.Node, into *T) error {
+	text, err := yaml.Marshal(&node) // Node.Decode would let unknown keys through
+	return errors.Join(err, decodeStrictly(text, into))
 }
 
 func decodeStrictly[T any](source []byte, into *T) error {
@@ -92,7 +111,7 @@ func (p *Policy) check() error {
 		require(p.Home == "US" || p.Home == "IN", "region must be US or IN"),
 		require(p.Links.PerDay > 0 && p.Links.Life > 0, "links.per_day and links.life must be above 0"),
 		p.Identity.check(), p.Regions.US.check(), p.Regions.IN.check(),
-		p.Offers.check(), p.Contact.check(), p.Staff.check(),
+		p.Offers.check(), p.Contact.check(), p.Planning.check(), p.Staff.check(),
 	}
 	for i, q := range p.Questions {
 		faults = append(faults, require(len(q.Ask) > 0 && q.Answer != "", fmt.Sprintf("question %d needs ask and answer", i+1)))

@@ -21,10 +21,12 @@ type Policy struct {
 	Offers    Offers     `yaml:"offers"`
 	Links     Links      `yaml:"links"`
 	Contact   Contact    `yaml:"contact"`
+	Planning  Planning   `yaml:"planning"`
 	Staff     Staff      `yaml:"staff"`
 	Questions []Question `yaml:"questions"`
 
 	accounts map[string]Offers
+	costs    map[string]Costs
 }
 
 // Profile names a kind of business, and with it the laws that apply.

@@ -22,14 +22,21 @@ type Sweep func(context.Context) error
 // Workers is a River client that has been given its jobs.
 type Workers = river.Client[*sql.Tx]
 
-const sweepPeriod = 30 * time.Second
+const (
+	sweepPeriod = 30 * time.Second
+	// longestSnooze bounds how late a deferred send can be if the clock is moved.
+	longestSnooze = 5 * time.Minute
+)
 
 // New returns workers that have yet to be started.
 func New(db *store.DB, sender *contact.Service, sweeps []Sweep, logger *slog.Logger) (*Workers, error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[jobs.Send]) error {
 		_, err := sender.Dispatch(ctx, job.Args.AttemptID)
+		deferral, deferred := errors.AsType[contact.Deferral](err)
 		switch {
+		case deferred: // the jitter spreads out those that wait for the same turn
+			return river.JobSnooze(min(max(deferral.Until.Sub(sender.Now()), 0), longestSnooze) + rand.N(2*time.Second))
 		case errors.Is(err, contact.ErrLater):
 			return river.JobSnooze(time.Second + rand.N(2*time.Second))
 		case contact.Settled(err):

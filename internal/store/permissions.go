@@ -1,6 +1,7 @@
 package store
 
 import (
+	"strings"
 	"time"
 
 	"github.com/settleline/settleline/policy"
@@ -47,14 +48,23 @@ func (tx *Tx) Address(value string) (policy.Address, error) {
 	address := policy.Address{Value: value}
 	permissions, err := tx.Permissions(value)
 	for _, p := range permissions {
-		switch p.Standing {
-		case Consented:
-			address.Consented = append(address.Consented, p.Channel)
-		case OptedOut:
-			address.OptedOut = append(address.OptedOut, p.Channel)
-		case Unreachable:
-			address.Unreachable = append(address.Unreachable, p.Channel)
-		}
+		p.addTo(&address)
 	}
 	return address, err
+}
+
+func (p Permission) addTo(address *policy.Address) {
+	switch p.Standing {
+	case Consented:
+		address.Consented = append(address.Consented, p.Channel)
+		if p.Channel == policy.SMS && !strings.HasPrefix(p.Source, imported) {
+			address.InvitedTexts = p.At
+		}
+	case Declined:
+		address.Declined = append(address.Declined, p.Channel)
+	case OptedOut:
+		address.OptedOut = append(address.OptedOut, p.Channel)
+	case Unreachable:
+		address.Unreachable = append(address.Unreachable, p.Channel)
+	}
 }

@@ -1,4 +1,4 @@
-// Package contact sends calls and texts. Each is recorded first, passes the one
+// Package contact sends calls, texts and email. Each is recorded first, passes the one
 // gate at the moment of sending, and is sent at most once.
 package contact
 
@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/settleline/settleline/internal/jobs"
+	"github.com/settleline/settleline/internal/mail"
 	"github.com/settleline/settleline/internal/store"
 	"github.com/settleline/settleline/internal/wording"
 	"github.com/settleline/settleline/policy"
@@ -21,23 +22,36 @@ type Carrier interface {
 	Text(ctx context.Context, to, body, ref string, validFor time.Duration) (sid string, err error)
 }
 
+// Mailer sends email, as mail.SMTP and mail.Resend do.
+type Mailer interface {
+	Send(ctx context.Context, m mail.Message) (id string, err error)
+}
+
 // Service is the use cases of contact.
 type Service struct {
-	DB        *store.DB
-	Policy    *policy.Policy
-	Script    *wording.Script
-	Carrier   Carrier
+	DB      *store.DB
+	Policy  *policy.Policy
+	Script  *wording.Script
+	Carrier Carrier
+	// Mailer is nil if email has not been set up.
+	Mailer    Mailer
+	Pace      Pace
 	PublicURL string
 	Now       func() time.Time
 	Logger    *slog.Logger
 }
 
-// Queue records an attempt for a worker to dispatch once the transaction commits.
+// Queue records a text, or an email if that is what its address is, for a worker to dispatch once the transaction commits.
 func Queue(tx *store.Tx, a store.Attempt, now time.Time) error {
-	a.ID, a.Status, a.CreatedAt = store.NewID(), store.AttemptQueued, now
 	if a.Channel = policy.SMS; store.IsEmail(a.Address) {
 		a.Channel = policy.Email
 	}
+	a.ID = store.NewID()
+	return enqueue(tx, a, now)
+}
+
+func enqueue(tx *store.Tx, a store.Attempt, now time.Time) error {
+	a.Status, a.CreatedAt = store.AttemptQueued, now
 	if err := tx.PutAttempt(a); err != nil {
 		return err
 	}
@@ -68,4 +82,17 @@ func log(tx *store.Tx, a store.Attempt, kind, detail string, now time.Time) erro
 		At: now, Kind: kind, BorrowerID: a.BorrowerID, AccountID: a.AccountID,
 		ConversationID: a.ConversationID, Channel: a.Channel, Detail: detail,
 	})
+}
+
+// isReminder reports outreach that the borrower agreed to.
+func isReminder(a store.Attempt) bool {
+	return a.Purpose == policy.Outreach && a.Notice == "text_reminder"
+}
+
+// purposeOf is an attempt's purpose as the event log gives it.
+func purposeOf(a store.Attempt) string {
+	if isReminder(a) {
+		return "reminder"
+	}
+	return string(a.Purpose)
 }

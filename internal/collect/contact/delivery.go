@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
+	"github.com/settleline/settleline/internal/mail"
 	"github.com/settleline/settleline/internal/store"
 	"github.com/settleline/settleline/policy"
 	"github.com/settleline/settleline/telephony"
@@ -15,17 +17,63 @@ import (
 func (s *Service) TextProgressed(ctx context.Context, status telephony.TextStatus) error {
 	return s.settle(ctx, status.Ref, status.SID, func(tx *store.Tx, a *store.Attempt) error {
 		if err := status.Err(); err != nil {
-			return s.fail(tx, a, err)
+			return errors.Join(s.fail(tx, a, err), s.heedCarrier(tx, status.ErrorCode))
 		}
-		if a.Status, a.Outcome = store.AttemptSent, "sent"; status.Status == "delivered" {
-			a.Status = store.AttemptDone
+		if status.Status == "delivered" {
+			return s.delivered(tx, a)
 		}
+		a.Status, a.Outcome = store.AttemptSent, "sent"
 		return tx.PutAttempt(*a)
 	})
 }
 
-// CallProgressed acts on the status of a call that we placed.
+// heedCarrier acts on the delivery errors that are about us, not the recipient.
+func (s *Service) heedCarrier(tx *store.Tx, code int) error {
+	const filtered, unverifiedTollFree, unregistered = 30007, 30032, 30034
+	switch code {
+	case filtered:
+		return s.openCase(tx, store.Attempt{Detail: "A carrier filtered a text as spam (Twilio error 30007)."}, "texts_filtered")
+	case unverifiedTollFree, unregistered:
+		note := fmt.Sprintf("Our number is not registered to send texts (Twilio error %d). Automatic texts are paused until outreach is switched on again.", code)
+		return errors.Join(
+			s.openCase(tx, store.Attempt{Detail: note}, "texts_unregistered"),
+			changeSwitches(tx, s.Now(), func(sw *Switches) { sw.TextsPaused = true }),
+		)
+	}
+	return nil
+}
+
+// EmailProgressed acts on a report from the mail service.
+func (s *Service) EmailProgressed(ctx context.Context, report mail.Report) error {
+	return s.DB.Write(ctx, func(tx *store.Tx) error {
+		a, err := tx.LockAttempt(report.Ref)
+		a.ProviderID = report.ID
+		switch {
+		case errors.Is(err, store.ErrNotFound):
+			return nil
+		case err != nil || a.Channel != policy.Email:
+			return err
+		case errors.Is(report.Err, mail.ErrComplained) || a.Status == store.AttemptFailed:
+			return s.learn(tx, a, report.Err)
+		case report.Err != nil: // a bounce may follow a delivery
+			return s.fail(tx, &a, report.Err)
+		case a.Status != store.AttemptDone:
+			return s.delivered(tx, &a)
+		}
+		return nil
+	})
+}
+
+func (s *Service) delivered(tx *store.Tx, a *store.Attempt) error {
+	a.Status, a.Outcome = store.AttemptDone, "sent"
+	return errors.Join(tx.PutAttempt(*a), log(tx, *a, "send_delivered", purposeOf(*a), s.Now()))
+}
+
+// CallProgressed acts on the status of a call.
 func (s *Service) CallProgressed(ctx context.Context, status telephony.CallStatus) error {
+	if status.Ref == "" && status.Status == "completed" {
+		return s.DB.Write(ctx, func(tx *store.Tx) error { return s.bookInboundCall(tx, status.SID) })
+	}
 	return s.settle(ctx, status.Ref, status.SID, func(tx *store.Tx, a *store.Attempt) error {
 		outcome, over := callOutcomes[status.Status]
 		switch {
@@ -60,29 +108,48 @@ func (s *Service) settle(ctx context.Context, ref, sid string, apply func(*store
 	})
 }
 
-// fail records a send that did not arrive, and learns what it can about the address.
+// fail records a send that did not arrive.
 func (s *Service) fail(tx *store.Tx, a *store.Attempt, cause error) error {
 	s.Logger.Warn("send failed", "attempt", a.ID, "channel", a.Channel, "purpose", a.Purpose)
 	a.Status, a.Outcome, a.Detail = store.AttemptFailed, "", cause.Error()
-	if err := errors.Join(tx.PutAttempt(*a), log(tx, *a, "send_failed", string(a.Purpose), s.Now())); err != nil {
+	if err := errors.Join(tx.PutAttempt(*a), log(tx, *a, "send_failed", purposeOf(*a), s.Now()), s.learn(tx, *a, cause)); err != nil {
 		return err
-	}
-	for standing, sign := range map[store.Standing]error{store.OptedOut: telephony.ErrOptedOut, store.Unreachable: telephony.ErrUnreachable} {
-		if !errors.Is(cause, sign) {
-			continue
-		}
-		learnt := store.Permission{Address: a.Address, Channel: a.Channel, Standing: standing, Source: "carrier", At: s.Now()}
-		if _, err := tx.AddPermission(learnt); err != nil {
-			return err
-		}
 	}
 	return s.linkUndelivered(tx, *a)
 }
 
-// linkUndelivered tells staff, and the borrower if a text without a link can reach them.
+// learn records what a failure shows of the address.
+func (s *Service) learn(tx *store.Tx, a store.Attempt, cause error) error {
+	learnt := store.Permission{Address: a.Address, Channel: a.Channel, Source: "carrier"}
+	switch {
+	case errors.Is(cause, telephony.ErrOptedOut), errors.Is(cause, mail.ErrComplained):
+		learnt.Standing = store.OptedOut
+	case errors.Is(cause, telephony.ErrUnreachable), errors.Is(cause, mail.ErrBounced):
+		learnt.Standing = store.Unreachable
+	default:
+		return nil
+	}
+	return s.Suppress(tx, learnt)
+}
+
+// linkUndelivered sends a link by email when its text did not arrive. Failing
+// that it tells staff, and the borrower if a text without a link can reach them.
 func (s *Service) linkUndelivered(tx *store.Tx, a store.Attempt) error {
 	if a.Purpose != policy.RequestedLink {
 		return nil
+	}
+	if link, err := tx.Link(a.LinkID); err != nil || link.Channel == policy.Email {
+		return err // it was agreed on the email's own page, which went straight to it
+	}
+	if a.Channel == policy.SMS {
+		email, err := s.LinkEmail(tx, a.BorrowerID)
+		if err != nil {
+			return err
+		}
+		if email != "" {
+			a.Address, a.Detail, a.ProviderID, a.SentAt = email, "", "", time.Time{}
+			return Queue(tx, a, s.Now())
+		}
 	}
 	err := errors.Join(tx.MarkLinkUndelivered(a.LinkID), s.openCase(tx, a, "link_undelivered"))
 	if err != nil || a.Status == store.AttemptRefused {
@@ -94,6 +161,9 @@ func (s *Service) linkUndelivered(tx *store.Tx, a store.Attempt) error {
 	}
 	if thread, err := tx.Conversation(a.ConversationID); err == nil && thread.Channel == policy.SMS {
 		tell.Address = thread.Party
+	}
+	if store.IsEmail(tell.Address) {
+		return nil
 	}
 	return Queue(tx, tell, s.Now())
 }
@@ -131,7 +201,7 @@ func (s *Service) giveUp(tx *store.Tx, seen store.Attempt) error {
 		return err
 	}
 	a.Status, a.Detail = store.AttemptLost, "the carrier never said whether this was sent"
-	if err := errors.Join(tx.PutAttempt(a), log(tx, a, "send_lost", string(a.Purpose), s.Now())); err != nil || a.LinkID == "" {
+	if err := errors.Join(tx.PutAttempt(a), log(tx, a, "send_lost", purposeOf(a), s.Now())); err != nil || a.LinkID == "" {
 		return err
 	}
 	if link, err := tx.Link(a.LinkID); err != nil || link.Status != store.LinkLive {
