@@ -81,7 +81,7 @@ func (s *Server) runSpeech(ctx context.Context, drained <-chan struct{}) error {
 			return err
 		}
 		defer stop()
-		filled = s.speech.fill(speech)
+		filled = s.speech.fill(s.MeterSpeech(speech))
 	}
 	if filled.Voice != nil {
 		if err := filled.phrases.Warm(ctx, s.Engine.FixedPhrases()); err != nil && ctx.Err() == nil {

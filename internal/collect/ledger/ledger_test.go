@@ -113,7 +113,7 @@ func TestCheckFindsWhatWasDoneBehindTheLedgersBack(t *testing.T) {
 		_, tamperErr := conn.Exec(`INSERT INTO entries VALUES (2, 'billed', 1);
 			UPDATE accounts SET balance_minor = 1 WHERE id = '-1';
 			UPDATE accounts SET currency = 'EUR' WHERE id = 'R';
-			INSERT INTO links VALUES ('l', 0, '', 'R', '', '', '', 1, 'INR', 0, 'paid', FALSE, 0, 'txn', 0, 0, 0)`)
+			INSERT INTO links VALUES ('l', 0, '', 'R', '', '', '', 1, 'INR', 0, 'paid', FALSE, 0, 'txn', 0, 0, 0, FALSE)`)
 		audit, err = s.Check(t.Context())
 		same(t, audit.Faults, []string{
 			"posting 2 is not one debit and an equal credit",
