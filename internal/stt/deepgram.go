@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"slices"
 	"strconv"
@@ -29,12 +30,15 @@ type DeepgramConfig struct {
 	APIKey  string
 	// Model is nova-3 by default.
 	Model string
+	// HTTPClient, if it has an *http.Transport, lends its Proxy and DialContext to each connection.
+	HTTPClient *http.Client
 }
 
 // Deepgram transcribes over Deepgram's streaming protocol, with one connection
 // for each utterance. It is safe for concurrent use.
 type Deepgram struct {
 	address, apiKey string
+	dialer          *websocket.Dialer
 }
 
 // NewDeepgram returns a transcriber. It makes no request.
@@ -43,9 +47,13 @@ func NewDeepgram(config DeepgramConfig) *Deepgram {
 	if rest, ok := strings.CutPrefix(base, "http"); ok {
 		base = "ws" + rest
 	}
+	dialer := &websocket.Dialer{Proxy: http.ProxyFromEnvironment}
+	if transport, ok := cmp.Or(config.HTTPClient, http.DefaultClient).Transport.(*http.Transport); ok {
+		dialer.Proxy, dialer.NetDialContext = transport.Proxy, transport.DialContext
+	}
 	// Formatting stays off: it has turned digits into times. So does redaction,
 	// since a card number must be recognised before it can be declined.
-	return &Deepgram{apiKey: config.APIKey, address: speechapi.Endpoint(base, "listen", url.Values{
+	return &Deepgram{apiKey: config.APIKey, dialer: dialer, address: speechapi.Endpoint(base, "listen", url.Values{
 		"model":       {cmp.Or(config.Model, "nova-3")},
 		"language":    {"en"},
 		"encoding":    {"mulaw"},
@@ -71,7 +79,7 @@ func (d *Deepgram) Transcribe(ctx context.Context, ulaw []byte) (string, error) 
 }
 
 func (d *Deepgram) exchange(ctx context.Context, ulaw []byte) (string, error) {
-	conn, response, err := websocket.DefaultDialer.DialContext(ctx, d.address, map[string][]string{
+	conn, response, err := d.dialer.DialContext(ctx, d.address, map[string][]string{
 		"Authorization": {"Token " + d.apiKey},
 	})
 	if response != nil {

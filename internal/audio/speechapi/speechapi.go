@@ -16,10 +16,13 @@ import (
 // idleConnections lets hundreds of calls reuse their connections; net/http keeps two.
 const idleConnections = 256
 
-// Client returns given or, if that is nil, a client whose requests end within timeout.
+// Client returns a copy of given, or a new client if that is nil. Its requests
+// end within timeout, unless given has a time-out of its own.
 func Client(given *http.Client, timeout time.Duration) *http.Client {
 	if given != nil {
-		return given
+		client := *given
+		client.Timeout = cmp.Or(client.Timeout, timeout)
+		return &client
 	}
 	return &http.Client{Timeout: timeout, Transport: &http.Transport{
 		Proxy:               http.ProxyFromEnvironment,
