@@ -39,6 +39,7 @@ func standingAt(b history.Borrower, t time.Time) int {
 	return notYetReached
 }
 
+// traceFlow counts the whole book, with those who were never contacted.
 func (a *analysis) traceFlow() []finding {
 	const mostPoints = 100
 	names := [standings]string{"Not yet reached", "Active", "Recovered", "Escalated"}
@@ -51,24 +52,24 @@ func (a *analysis) traceFlow() []finding {
 	}
 	days := int(a.book.End.Sub(start) / history.Day)
 	if len(a.sample) < leastCases || days < 7 {
-		return []finding{f.lacking("%d contacted borrowers and a week of history", leastCases)}
+		return []finding{f.lacking("%d contacted borrowers and a week of history", leastCases), a.measureLoad()}
 	}
 	series, step := make([]chart.Series, standings), days/mostPoints+1
 	var counts [standings]float64
 	for day := days % step; day <= days; day += step {
 		at := a.book.End.Add(time.Duration(day-days) * history.Day)
 		counts = [standings]float64{}
-		for _, b := range a.sample {
+		for _, b := range a.book.Borrowers {
 			counts[standingAt(b, at)]++
 		}
 		f.table.add(at.UTC().Format(time.DateOnly), whole(counts[0]), whole(counts[1]), whole(counts[2]), whole(counts[3]))
 		for i, n := range counts {
-			series[i] = chart.Series{Name: names[i], X: append(series[i].X, float64(day)), Y: append(series[i].Y, n/float64(len(a.sample)))}
+			series[i] = chart.Series{Name: names[i], X: append(series[i].X, float64(day)), Y: append(series[i].Y, n/float64(len(a.book.Borrowers)))}
 		}
 	}
-	share := func(standing int) string { return percent(counts[standing] / float64(len(a.sample))) }
+	share := func(standing int) string { return percent(counts[standing] / float64(len(a.book.Borrowers))) }
 	f.chart = chart.Lines{X: chart.Axis{Label: "Days since the first contact"}, Y: chart.Axis{Label: "Share of borrowers", Percent: true}, Series: series}
-	f.sentence = fmt.Sprintf("After %d days, %s of these borrowers have paid in full, %s are in talks or paying, %s are out of the agent's hands and %s have not been reached.",
+	f.sentence = fmt.Sprintf("After %d days, %s of all borrowers have paid in full, %s are in talks or paying, %s are out of the agent's hands and %s have not been reached.",
 		days, share(recovered), share(active), share(escalated), share(notYetReached))
 	return []finding{f, a.measureLoad()}
 }

@@ -62,14 +62,19 @@ func (a *analysis) adviseGroup(group int) store.Recommendation {
 			r.Time = store.Evening
 		}
 	}
-	// A reminder is the default, and is dropped only where it was measured and did not help.
-	r.Remind = !reminders.measured || reminders.isClear() && reminders.Value > 1
+	r.Remind = reminders.mayHelp()
 	r.Reason = strings.Join([]string{
 		evening.reason("Time", "%s of evening calls were answered, against %s by day"),
 		a.adviseChannel(&r, group),
 		reminders.reason("Reminder", "%s of promises were kept with one, against %s without"),
 	}, " ")
 	return r
+}
+
+// mayHelp is false only if the interval rules out a large gain, as a wide one is no evidence against.
+func (e effect) mayHelp() bool {
+	const largeGain = 2
+	return !e.measured || e.Low > 1 || e.High >= largeGain
 }
 
 func (e effect) reason(topic, comparison string) string {

@@ -11,13 +11,15 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"strings"
 )
 
 //go:embed report.html
 var reportPage string
 
-var negativeNumber = regexp.MustCompile(`^-\d+(\.\d+)?%?$`)
+var (
+	formulaStart   = regexp.MustCompile(`^[\s\pZ=+\-@＝＋－＠]`)
+	negativeNumber = regexp.MustCompile(`^-\d+(\.\d+)?%?$`)
+)
 
 // Write saves report.html, summary.json and every table as CSV in a folder that exists.
 func (r Results) Write(dir string) error {
@@ -64,7 +66,7 @@ func (r Results) csv(table Table) func(io.Writer) error {
 func spreadsheetText(cells []string) []string {
 	safe := make([]string, len(cells), len(cells)+1)
 	for i, cell := range cells {
-		if safe[i] = cell; strings.IndexAny(strings.TrimLeft(cell, " "), "=+-@\t\r\n") == 0 && !negativeNumber.MatchString(cell) {
+		if safe[i] = cell; formulaStart.MatchString(cell) && !negativeNumber.MatchString(cell) {
 			safe[i] = "'" + cell
 		}
 	}

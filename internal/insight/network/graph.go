@@ -6,8 +6,6 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/graph/community"
-	"gonum.org/v1/gonum/graph/simple"
 )
 
 // Graph lists each node's neighbours. Edges have no direction or weight.
@@ -71,24 +69,6 @@ func nearestTo(units [][]float64, i, k int) (nearest []int) {
 		nearest, distances = slices.Insert(nearest, at, j), slices.Insert(distances, at, distance)
 	}
 	return nearest
-}
-
-// Louvain returns each node's community, and the modularity of that division.
-func (g Graph) Louvain(random *rand.Rand) (labels []int, modularity float64) {
-	graph := simple.NewUndirectedGraph()
-	for i := range g {
-		graph.AddNode(simple.Node(i))
-	}
-	for _, e := range g.edges() {
-		graph.SetEdge(simple.Edge{F: simple.Node(e.low), T: simple.Node(e.high)})
-	}
-	labels = make([]int, len(g))
-	for label, members := range community.Modularize(graph, 1, random).Communities() {
-		for _, member := range members {
-			labels[member.ID()] = label
-		}
-	}
-	return labels, g.Modularity(labels)
 }
 
 // Modularity is Newman's Q. It takes time in the edges, where gonum's takes it in the pairs of nodes.
