@@ -21,7 +21,7 @@ func (a *analysis) crosstabs() []association {
 			if reached := int(stats.Indicator(c.Reached())); c.IsTimedCall() {
 				slots[c.Slot][reached]++
 				weekdays[c.At.Weekday()][reached]++
-				slotReplies[c.Slot][c.Outcome()] += float64(reached)
+				slotReplies[c.Slot][c.Outcome()] += stats.Indicator(c.Heard())
 			}
 			if a.judged(c) {
 				strategies[b.Strategy][int(stats.Indicator(b.PaidWithin(c.At, horizon)))]++

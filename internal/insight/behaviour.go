@@ -45,7 +45,7 @@ func (a *analysis) ratesOf(b history.Borrower) (r rates) {
 		case !c.Inbound && c.Channel != policy.Voice:
 			r[answersMessages].Add(stats.Indicator(c.Reached()))
 		}
-		if c.Reached() {
+		if c.Heard() {
 			for i, outcome := range []history.Outcome{history.AgreedToPay, history.Promised, history.Objected, history.Refused} {
 				r[agreesToPay+i].Add(stats.Indicator(c.Outcome() == outcome))
 			}
@@ -68,6 +68,16 @@ func (a *analysis) pooledRates() (pooled rates) {
 	return pooled
 }
 
+// reached is the share of all contacts that became a conversation.
+func (a *analysis) reached() (share stats.Mean) {
+	for _, b := range a.sample {
+		for _, c := range b.Contacts {
+			share.Add(stats.Indicator(c.Reached()))
+		}
+	}
+	return share
+}
+
 func (a *analysis) describeBehaviour() []finding {
 	f := finding{name: "behaviour", title: "How borrowers behave", table: columns("Measure", "Cases", "Rate")}
 	pooled, bars := a.pooledRates(), chart.Rows{X: chart.Axis{Percent: true}}
@@ -80,16 +90,10 @@ func (a *analysis) describeBehaviour() []finding {
 	if len(bars.Rows) == 0 {
 		return []finding{f.lacking("%d calls at one time of day, or as many texts", leastCases)}
 	}
-	var contacts, reached int
-	for _, b := range a.sample {
-		for _, c := range b.Contacts {
-			contacts++
-			reached += int(stats.Indicator(c.Reached()))
-		}
-	}
+	reached := a.reached()
 	f.chart = bars
 	f.sentence = fmt.Sprintf("%s borrowers had %s contacts, %.1f each, and %s of those became a conversation.",
-		count(len(a.sample)), count(contacts), float64(contacts)/float64(len(a.sample)), percent(float64(reached)/float64(contacts)))
+		count(len(a.sample)), count(int(reached.N)), reached.N/float64(len(a.sample)), percent(reached.Value()))
 	return []finding{f}
 }
 

@@ -47,7 +47,7 @@ type effect struct {
 	adjustedP float64
 }
 
-func (e effect) isClear() bool { return e.measured && e.adjustedP < falseDiscovery && !e.Covers(1) }
+func (e effect) isClear() bool { return e.measured && e.adjustedP < falseDiscovery }
 
 func (e effect) verdict() string {
 	switch {
@@ -65,7 +65,7 @@ func (a *analysis) comparisons() []comparison {
 	const answered, paid = "answered", "paid in seven days"
 	list := []comparison{
 		{eveningCall, answered, answers(func(c history.Contact) bool { return c.Slot == history.Evening })},
-		{reminder, "promise kept", a.promisesKept},
+		{reminder, "kept as promised", a.promisesKept},
 		{weekendCall, answered, answers(func(c history.Contact) bool { return c.At.Weekday() == time.Saturday || c.At.Weekday() == time.Sunday })},
 		{textMessage, paid, a.paidByChannel(policy.SMS)},
 		{email, paid, a.paidByChannel(policy.Email)},
@@ -120,7 +120,8 @@ func (a *analysis) paidByStrategy(strategy int) func(history.Borrower) stats.Fou
 }
 
 // measure weighs each borrower's cases by their chance of being in the segment.
-func (a *analysis) measure(c comparison, membership [][]float64, segment int) effect {
+// Unless it is given resamples, it draws its own and takes the membership as certain.
+func (a *analysis) measure(c comparison, membership [][]float64, segment int, resampled []stats.Fourfold) effect {
 	e := effect{treatment: c.treatment, outcome: c.outcome, segment: segment}
 	var clusters []stats.Fourfold
 	var untreated, treated float64 // borrowers
@@ -138,7 +139,10 @@ func (a *analysis) measure(c comparison, membership [][]float64, segment int) ef
 		}
 	}
 	if e.measured = min(untreated, treated) >= leastCases && slices.Min(e.cases[:]) >= leastPerCell; e.measured {
-		e.Ratio = stats.OddsRatio(clusters, a.random)
+		if resampled == nil {
+			resampled = stats.Resample(clusters, a.random)
+		}
+		e.Ratio = e.cases.OddsRatio(resampled)
 	}
 	return e
 }
@@ -183,9 +187,11 @@ func adjust(effects []effect) {
 }
 
 func (a *analysis) measureEffects() []finding {
-	for _, c := range a.comparisons() {
+	comparisons := a.comparisons()
+	resampled := a.resampleSegments(comparisons)
+	for i, c := range comparisons {
 		for _, group := range a.groups() {
-			e := a.measure(c, a.membership, group)
+			e := a.measure(c, a.membership, group, resampled[i][group])
 			if a.effects = append(a.effects, e); group == everyone && !e.measured {
 				break
 			}
@@ -213,7 +219,7 @@ func (a *analysis) showEffects() finding {
 	if len(clearOnes) > 0 {
 		e := slices.MaxFunc(clearOnes, func(x, y effect) int { return cmp.Compare(x.gap(), y.gap()) })
 		without, with := e.cases.Rates()
-		f.sentence += fmt.Sprintf(" The largest is “%s” for “%s”: %s goes from %s to %s.", e.treatment, a.groupName(e.segment), e.outcome, percent(without), percent(with))
+		f.sentence += fmt.Sprintf(" The largest is “%s” for “%s”: the share %s goes from %s to %s.", e.treatment, a.groupName(e.segment), e.outcome, percent(without), percent(with))
 	}
 	if !a.summary.Synthetic {
 		f.sentence += " Treatments were not given at random, so a difference need not be a cause."

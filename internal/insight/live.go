@@ -1,6 +1,7 @@
 package insight
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -88,6 +89,12 @@ func (r *reader) readAccounts(accounts []store.Account) {
 
 // readPostings takes a borrower's first charge as their opening balance.
 func (r *reader) readPostings(postings []store.Posting) {
+	for i, p := range postings {
+		if at, known := r.byAccount[p.AccountID]; known && p.Kind == store.Payment {
+			postings[i].At = r.paidBy(p.At, r.book.Borrowers[at].ID)
+		}
+	}
+	slices.SortStableFunc(postings, func(x, y store.Posting) int { return x.At.Compare(y.At) })
 	opening := make([]policy.Money, len(r.book.Borrowers))
 	for _, p := range postings {
 		i, known := r.byAccount[p.AccountID]
@@ -101,6 +108,20 @@ func (r *reader) readPostings(postings []store.Posting) {
 		}
 	}
 	r.book.SetSizes(opening)
+}
+
+// paidBy moves a payment that was imported with a date alone, and so booked at noon UTC, to the end of
+// the borrower's day. At noon it would be known before the call that brought it, and not count toward it.
+func (r *reader) paidBy(at time.Time, borrowerID string) time.Time {
+	year, month, day := at.UTC().Date()
+	if !at.Equal(time.Date(year, month, day, 12, 0, 0, 0, time.UTC)) {
+		return at
+	}
+	dayEnd := time.Date(year, month, day+1, 0, 0, 0, 0, cmp.Or(r.zones[borrowerID], time.UTC))
+	if dayEnd.After(r.book.End) {
+		return r.book.End
+	}
+	return dayEnd
 }
 
 func (r *reader) readAttempts(attempts []store.Attempt) {
@@ -119,7 +140,7 @@ func (r *reader) readAttempts(attempts []store.Attempt) {
 			c.Slot = history.SlotOf(c.At)
 		}
 		if a.Outcome == "conversation" {
-			c.Replies = []history.Reply{{At: a.SentAt, Outcome: history.Talked}}
+			c.Replies = []history.Reply{{At: a.SentAt, Outcome: history.Answered}}
 		}
 		r.book.Borrowers[i].Contacts = append(r.book.Borrowers[i].Contacts, c)
 	}

@@ -147,7 +147,7 @@ func (e examples) ratesByChannel() map[policy.Channel]stats.Mean {
 func (f *forecaster) plainForecasts(e examples) []stats.Forecast {
 	forecasts := make([]stats.Forecast, len(e.Y))
 	for i, channel := range e.channels {
-		forecasts[i] = stats.Forecast{Chance: smoothedRate(f.plain[channel]), Happened: e.Y[i] == 1}
+		forecasts[i] = stats.Forecast{Chance: (f.plain[channel].Sum + .5) / (f.plain[channel].N + 1), Happened: e.Y[i] == 1}
 	}
 	return forecasts
 }
@@ -196,25 +196,19 @@ func (a *analysis) judgeForecasts(f *finding, candidates [2]candidate, held exam
 		percent(scores.ROCAUC), scores.Brier) + fmt.Sprintf(verdict, plain.Brier)
 }
 
-// findCeiling runs the same contest with each borrower's true segment known from the start,
-// and then scores that segment with nothing else.
+// findCeiling runs the same contest twice more: knowing each segment's true habits,
+// and then also which one each borrower is in, which no history shows at first.
 func (a *analysis) findCeiling(f *finding, borrowers [parts][]int) {
+	contest := func(told string, segmentOf func(int, []float64) []float64) stats.Scores {
+		sets := a.examplesOf(borrowers, segmentOf)
+		return compete(sets)[0].addScores(f, told, sets[heldOut], false)
+	}
 	truth := certain(a.planted)
-	sets := a.examplesOf(borrowers, func(i int, _ []float64) []float64 { return truth[i] })
-	ceiling := compete(sets)[0].addScores(f, "Told the true segment: ", sets[heldOut], false)
-	a.summary.ROCAUCCeiling, a.summary.BrierCeiling = figure(ceiling.ROCAUC), figure(ceiling.Brier)
-
-	rates, alone := make([]stats.Mean, len(truth[0])), make([]stats.Forecast, len(sets[heldOut].Y))
-	for j, i := range sets[training].borrowers {
-		rates[a.planted[i]].Add(sets[training].Y[j])
-	}
-	for j, i := range sets[heldOut].borrowers {
-		alone[j] = stats.Forecast{Chance: smoothedRate(rates[a.planted[i]]), Happened: sets[heldOut].Y[j] == 1}
-	}
-	a.summary.ROCAUCSegmentAlone = figure(addScores(f, "The true segment's plain rate", "", alone, false).ROCAUC)
+	habits := tallyShape().Estimate(a.tallies, truth)
+	within := contest("Told the segments' habits: ", func(_ int, tally []float64) []float64 { return habits.Posterior(tally) })
+	ceiling := contest("Told the true segment: ", func(i int, _ []float64) []float64 { return truth[i] })
+	a.summary.ROCAUCTrueHabits, a.summary.ROCAUCCeiling, a.summary.BrierCeiling = figure(within.ROCAUC), figure(ceiling.ROCAUC), figure(ceiling.Brier)
 }
-
-func smoothedRate(m stats.Mean) float64 { return (m.Sum + .5) / (m.N + 1) }
 
 func calibrate(f *finding, forecasts []stats.Forecast) {
 	model, miss := chart.Series{Name: "The model"}, 0.0

@@ -42,15 +42,15 @@ type Summary struct {
 	EffectsCovered      *float64 `json:"effects_covered"`
 	EffectsCoveredKnown *float64 `json:"effects_covered_true_segments"`
 
-	Model              string   `json:"model,omitempty"`
-	ROCAUC             *float64 `json:"roc_auc"`
-	ROCAUCCeiling      *float64 `json:"roc_auc_ceiling"`
-	ROCAUCSegmentAlone *float64 `json:"roc_auc_true_segment_alone"`
-	PRAUC              *float64 `json:"pr_auc"`
-	Brier              *float64 `json:"brier"`
-	BrierCeiling       *float64 `json:"brier_ceiling"`
-	BrierPlainRate     *float64 `json:"brier_plain_rate"`
-	ModelBeatsRate     bool     `json:"model_beats_plain_rate"`
+	Model            string   `json:"model,omitempty"`
+	ROCAUC           *float64 `json:"roc_auc"`
+	ROCAUCCeiling    *float64 `json:"roc_auc_ceiling"`
+	ROCAUCTrueHabits *float64 `json:"roc_auc_true_habits"`
+	PRAUC            *float64 `json:"pr_auc"`
+	Brier            *float64 `json:"brier"`
+	BrierCeiling     *float64 `json:"brier_ceiling"`
+	BrierPlainRate   *float64 `json:"brier_plain_rate"`
+	ModelBeatsRate   bool     `json:"model_beats_plain_rate"`
 }
 
 // Label says what was analysed. Show it above the sections.

@@ -127,8 +127,9 @@ func (a *analysis) playScenarios() []finding {
 		}
 	}
 	treatments := slices.DeleteFunc([]string{eveningCall, reminder}, func(t string) bool { return !a.effectOf(t, everyone).measured })
-	if a.graph == nil || a.forecaster == nil || len(treatments) == 0 || len(open) < leastCases {
-		return []finding{f.lacking("segments, a model, %d open borrowers, and a measured effect of evening calls or reminders", leastCases)}
+	pooled := a.pooledRates()
+	if agreed := pooled[agreesToPay].Sum + pooled[promises].Sum; a.graph == nil || a.forecaster == nil || len(treatments) == 0 || len(open) < leastCases || agreed < leastCases {
+		return []finding{f.lacking("segments, a model, %d open borrowers, %[1]d recorded agreements to pay, and a measured effect of evening calls or reminders", leastCases)}
 	}
 	k, targetings := int(treatedShare*float64(len(open))), a.targetings(open)
 	totals, ranges := a.play(open, k, treatments, targetings), chart.Rows{X: chart.Axis{Label: "Extra payments, with the middle 95% of realizations"}, Style: chart.Ranges}

@@ -21,7 +21,7 @@ const (
 func (a *analysis) findSegments() []finding {
 	segments := finding{name: "segments", title: "Segments", table: profileColumns("Segment")}
 	communities := finding{name: "communities", title: "Communities of similar borrowers", table: profileColumns("Community")}
-	if pooled := a.pooledRates(); len(a.sample) < leastBorrowers || pooled[promises].N < leastBorrowers {
+	if len(a.sample) < leastBorrowers || a.reached().Sum < leastBorrowers {
 		const needs = "%[1]d contacted borrowers and %[1]d conversations"
 		return []finding{segments.lacking(needs, leastBorrowers), communities.lacking(needs, leastBorrowers)}
 	}
@@ -144,7 +144,7 @@ func (p profile) name() string {
 	name := "Mixed replies"
 	switch {
 	case p.promise.N < leastCases:
-		name = "Seldom heard from"
+		name = "Replies unknown"
 	case p.payNow.Value() >= .35:
 		name = "Prompt payers"
 	case p.refuse.Value() >= .3:

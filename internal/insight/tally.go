@@ -47,7 +47,7 @@ func tally(b history.Borrower, now time.Time) []float64 {
 		case !c.Inbound && c.Channel != policy.Voice:
 			note(messages, c.Reached())
 		}
-		if c.Reached() {
+		if c.Heard() {
 			counts[replies+int(c.Outcome())]++
 		}
 		if band, paid := delayBand(b, c); paid {

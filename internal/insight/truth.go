@@ -103,7 +103,7 @@ func (a *analysis) scoreEffects(matches []int) finding {
 			found := a.effectOf(c.treatment, match)
 			found.measured = found.measured && (found.segment == match || len(a.names) == 1)
 			row := append([]string{c.treatment, s.Name, decimal(ratio, 2)}, coverage(found, ratio, &covered)...)
-			f.table.add(append(row, coverage(a.measure(c, truth, k), ratio, &coveredKnown)...)...)
+			f.table.add(append(row, coverage(a.measure(c, truth, k, nil), ratio, &coveredKnown)...)...)
 			if found.measured {
 				forest.Rows = append(forest.Rows, chart.Row{
 					Label: c.treatment + " · " + s.Name, Value: found.Value / ratio, Low: found.Low / ratio, High: found.High / ratio, Muted: !found.Covers(ratio),

@@ -81,6 +81,8 @@ type Outcome int
 // The outcomes.
 const (
 	Unanswered Outcome = iota
+	// Answered is a conversation whose words are not on record, as an imported one.
+	Answered
 	Talked
 	Objected
 	Refused
@@ -102,6 +104,9 @@ func (c Contact) Outcome() Outcome {
 
 // Reached reports whether the borrower took part.
 func (c Contact) Reached() bool { return len(c.Replies) > 0 }
+
+// Heard reports whether we know what they said.
+func (c Contact) Heard() bool { return c.Outcome() > Answered }
 
 // IsTimedCall reports a call of ours whose local time is known.
 func (c Contact) IsTimedCall() bool {

@@ -74,7 +74,7 @@ func (s Shape) Fit(rows [][]float64, mostClasses int, random *rand.Rand) Model {
 	best, bestScore := Model{}, math.Inf(-1)
 	for classes := 1; classes <= mostClasses && len(best.Shares) == classes-1; classes++ {
 		for range starts {
-			if m, fit := s.climb(rows, classes, random); fit-perClass*float64(classes) > bestScore {
+			if m, fit := s.climb(rows, scatter(len(rows), classes, random)); fit-perClass*float64(classes) > bestScore {
 				best, bestScore = m, fit-perClass*float64(classes)
 			}
 		}
@@ -95,13 +95,27 @@ func (s Shape) freedom(rows [][]float64) (free int) {
 	return free
 }
 
-func (s Shape) climb(rows [][]float64, classes int, random *rand.Rand) (m Model, logLikelihood float64) {
-	const leastSteps, mostSteps, tolerancePerRow = 20, 300, 1e-5
-	membership := make([][]float64, len(rows))
+// Refit fits other rows starting from a model, so that each class keeps its place. It returns their membership.
+func (s Shape) Refit(rows [][]float64, from Model) (membership [][]float64) {
+	for _, row := range rows {
+		membership = append(membership, from.Posterior(row))
+	}
+	s.climb(rows, membership)
+	return membership
+}
+
+func scatter(rows, classes int, random *rand.Rand) [][]float64 {
+	membership := make([][]float64, rows)
 	for i := range membership {
 		membership[i] = make([]float64, classes)
 		membership[i][random.IntN(classes)] = 1
 	}
+	return membership
+}
+
+// climb improves the membership in place.
+func (s Shape) climb(rows, membership [][]float64) (m Model, logLikelihood float64) {
+	const leastSteps, mostSteps, tolerancePerRow = 20, 300, 1e-5
 	for step := range mostSteps {
 		before := logLikelihood
 		m, logLikelihood = s.Estimate(rows, membership), 0

@@ -70,24 +70,24 @@ func (f Fourfold) logOdds() float64 {
 	return math.Log((f[3] + .5) * (f[0] + .5) / ((f[2] + .5) * (f[1] + .5)))
 }
 
-// OddsRatio pools one table per cluster. Its percentile interval comes from
-// resampling whole clusters, as one borrower's cases are not independent.
-func OddsRatio(clusters []Fourfold, random *rand.Rand) Ratio {
-	var pooled Fourfold
-	for _, c := range clusters {
-		pooled.Add(c, 1)
+// OddsRatio returns the table's ratio, with the standard error that some resamples of it show.
+func (f Fourfold) OddsRatio(resampled []Fourfold) Ratio {
+	logs := make([]float64, len(resampled))
+	for i, table := range resampled {
+		logs[i] = table.logOdds()
 	}
-	draws := make([]float64, resamples)
-	for i := range draws {
-		var sum Fourfold
+	return WaldRatio(f.logOdds(), stat.StdDev(logs, nil))
+}
+
+// Resample pools tables drawn from whole clusters, as one borrower's cases are not independent.
+func Resample(clusters []Fourfold, random *rand.Rand) []Fourfold {
+	resampled := make([]Fourfold, resamples)
+	for i := range resampled {
 		for range clusters {
-			sum.Add(clusters[random.IntN(len(clusters))], 1)
+			resampled[i].Add(clusters[random.IntN(len(clusters))], 1)
 		}
-		draws[i] = sum.logOdds()
 	}
-	ratio, spread := WaldRatio(pooled.logOdds(), stat.StdDev(draws, nil)), Spread(draws)
-	ratio.Low, ratio.High = math.Exp(spread.Low), math.Exp(spread.High)
-	return ratio
+	return resampled
 }
 
 // Mean is a running mean.

@@ -56,17 +56,19 @@ func TestBenjaminiHochberg(t *testing.T) {
 
 // Each cluster is eight copies of one case. Taking them as independent would give 1.23 to 1.62.
 func TestIntervalsAllowForClusters(t *testing.T) {
+	var pooled Fourfold
 	tables, means := make([]Fourfold, 400), make([]Mean, 400)
 	for i := range tables {
 		treated := i%2 == 1
 		success := i%5 < 2 || treated && i%7 == 0
 		for range 8 {
 			tables[i].Count(treated, success)
+			pooled.Count(treated, success)
 			means[i].Add(Indicator(success))
 		}
 	}
 	random := rand.New(rand.NewPCG(1, 1))
-	r, m := OddsRatio(tables, random), ClusteredMean(means, random)
+	r, m := pooled.OddsRatio(Resample(tables, random)), ClusteredMean(means, random)
 	agree(t, `Logit`, []float64{r.Value}, []float64{1.41262}, 1e-3)
 	agree(t, `Logit with cov_type="cluster"`, []float64{r.Low, r.High, r.P}, []float64{0.95004, 2.10044, 0.08787}, .05)
 	agree(t, `OLS on a constant with cov_type="cluster"`, []float64{m.Value, m.Low, m.High}, []float64{0.4425, 0.39377, 0.49123}, .01)
