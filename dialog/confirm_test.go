@@ -47,19 +47,23 @@ func TestCorrectingTheReadBackIsNoStop(t *testing.T) {
 }
 
 func TestLinkGoesByEmail(t *testing.T) {
-	b := maria()
-	b.Email = "maria@example.com"
-	thread(t, "", b).verify().say("200", "yes email it to me").hears("example.com").count(LinkAgreed, 0).say("yes").linked(20000, b.Email)
-	thread(t, "", b).verify().say("200", "email it", "text it instead", "yes").linked(20000, ownPhone)
+	const email = "maria@example.com"
+	withEmail := func() Borrower {
+		b := maria()
+		b.Email = email
+		return b
+	}
+	thread(t, "", withEmail()).verify().say("200", "yes email it to me").hears("example.com").count(LinkAgreed, 0).say("yes").linked(20000, email)
+	thread(t, "", withEmail()).verify().say("200", "email it", "text it instead", "yes").linked(20000, ownPhone)
 	thread(t, "").verify().say("200", "email it to me").hears("don't have an email", "0110")
 
-	k := call(t, "", b)
+	k := call(t, "", withEmail())
 	k.book.stopped = []string{ownPhone}
-	k.verify().say("200").hears("START", "example.com").say("yes").linked(20000, b.Email)
+	k.verify().say("200").hears("START", "example.com").say("yes").linked(20000, email)
 
-	k = call(t, "", b).verify().say("200", "yes")
+	k = call(t, "", withEmail()).verify().say("200", "yes")
 	k.book.borrowers[0].Accounts[0].Link.Undelivered = true
-	k.input(Input{Kind: Silence}).hears("could not be delivered", "example.com").say("yes").linked(20000, b.Email)
+	k.input(Input{Kind: Silence}).hears("could not be delivered", "example.com").say("yes").linked(20000, email)
 }
 
 func TestAfterTheLink(t *testing.T) {

@@ -51,7 +51,8 @@ func (r reader) readReferences(c *command) {
 			return r.Borrower != "" || born == understand.Found && !r.u.OnlyDigits()
 		}
 		surname := status == understand.Found && strings.HasSuffix(strings.ToUpper(name), " "+letters)
-		return surname || slices.Contains(factorLabels, letters)
+		state := r.Phase == phaseFactor && len(letters) == 2 && len(id) == 2+r.region.PostalDigits // "CA 94117"
+		return surname || state || slices.Contains(factorLabels, letters)
 	})
 }
 

@@ -8,7 +8,7 @@ func TestASumInASentenceNeedsAPayingFrame(t *testing.T) {
 		"I was told it was 300": "$300", "why is it 486": "$486", "my kid is 12 and sick": "less than", "I have 3 kids and rent is 1200": "$1,200",
 		"my ex husband was supposed to pay this": "a payment of", "can I pay cash in person": "a payment of", "I pay 900 in rent": "$900",
 	} {
-		thread(t, "").verify().say(text).neverHears(sum)
+		thread(t, "").verify().say(text).neverHears(sum).neverHears("a payment of")
 	}
 	for _, text := range []string{
 		"I make 300 a week but I can pay 100", "how about 100", "I could probably do like 100", "100 is all I can afford", "I only have 100",
@@ -21,7 +21,7 @@ func TestASumInASentenceNeedsAPayingFrame(t *testing.T) {
 func TestWhoeverCannotPayItAllHearsThePlan(t *testing.T) {
 	for _, texts := range [][]string{
 		{"I can't pay it all"}, {"I can't pay 200"}, {"no", "I can't do the full amount"}, {"no", "no"}, {"no", "yes please"},
-		{"I can't pay that", "no I really can't pay all that"}, {"5000", "sure"}, {"I lost my job and I can't afford this"},
+		{"I can't pay that"}, {"no", "no I really can't pay all that"}, {"5000", "sure"}, {"I lost my job and I can't afford this"},
 	} {
 		call(t, "").verify().say(texts...).hears("The plan is").say("yes").count(PlanAgreed, 1)
 	}

@@ -225,6 +225,7 @@ lines:
   text_promise: "{business} (automated): thank you. You have promised to pay {amount} on {date}. We'll send a link the day before."
   text_reminder: "{business} (automated): a reminder that your payment of {amount} is due on {date}. Pay securely at {link}"
   text_carry_on: This is the automated assistant for {business}. Reply here when it's safe, and we'll carry on.
+  text_staff: "{business} (a person on our team, not the automated assistant): {message}"
   text_help: "{business}: this is our automated assistant. For help, call {number} or reply PERSON. Message and data rates may apply."
 
   # The payment page

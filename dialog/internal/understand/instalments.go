@@ -1,5 +1,7 @@
 package understand
 
+import "slices"
+
 // Cycle is how often an instalment falls due.
 type Cycle int
 
@@ -14,13 +16,13 @@ const (
 // Instalments reads how many payments the speaker wants and how often. Either may be missing, and is then zero.
 func (u Utterance) Instalments() (count int, every Cycle, s Status) {
 	ts := u.tokens
-	fortnightly := phrases("fortnightly").find(ts)
+	fortnightly := ts.cycles("fortnightly")
 	switch {
 	case len(fortnightly) > 0:
 		every = Fortnightly
-	case phrases("weekly").in(ts):
+	case len(ts.cycles("weekly")) > 0:
 		every = Weekly
-	case phrases("monthly").in(ts):
+	case len(ts.cycles("monthly")) > 0:
 		every = Monthly
 	}
 	var counts []reading[int]
@@ -39,6 +41,15 @@ func (u Utterance) Instalments() (count int, every Cycle, s Status) {
 		return 0, every, Found
 	}
 	return best.value, every, best.status
+}
+
+// cycles finds the phrases for one cycle, but for those of an income or a cost: "I make 300 a week".
+func (ts tokens) cycles(name string) spans {
+	others, frames := phrases("other-money").find(ts), phrases("paying-frame").find(ts)
+	return slices.DeleteFunc(phrases(name).find(ts), func(s span) bool {
+		around := ts.statement(s)
+		return others.overlap(around) && !frames.overlap(around)
+	})
 }
 
 // instalmentCount reads the count at i. A count of weeks or months also sets the

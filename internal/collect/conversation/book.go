@@ -85,24 +85,11 @@ func (b book) Borrower(_ context.Context, id string) (dialog.Borrower, error) {
 	if borrower.StrangerFailures, err = b.tx.Strikes(id, store.StrangerFailure, time.Time{}); err != nil {
 		return borrower, err
 	}
-	if borrower.Email, err = b.emailForLinks(row); err != nil {
+	if borrower.Email, err = b.Contact.LinkEmail(b.tx, id); err != nil {
 		return borrower, err
 	}
 	err = b.addAccounts(&borrower)
 	return borrower, err
-}
-
-func (b book) emailForLinks(borrower store.Borrower) (string, error) {
-	for _, address := range borrower.Addresses {
-		if !store.IsEmail(address) {
-			continue
-		}
-		rules, err := b.Contact.Blocks(b.tx, store.Attempt{Purpose: policy.RequestedLink, Channel: policy.Email, Address: address})
-		if err != nil || len(rules) == 0 {
-			return address, err
-		}
-	}
-	return "", nil
 }
 
 func addFactor(b *dialog.Borrower, factor policy.Factor, value string) {
@@ -141,7 +128,7 @@ func (b book) account(row store.Account) (dialog.Account, error) {
 		return account, err
 	}
 	for _, link := range links {
-		if b.Now().Sub(link.CreatedAt) < day {
+		if !link.Reminder && b.Now().Sub(link.CreatedAt) < day {
 			account.LinksToday++
 		}
 		account.Link = &dialog.Link{Amount: link.Amount, Settles: link.ForgivesMinor > 0, Paid: link.Status == store.LinkPaid, Undelivered: link.Undelivered}
