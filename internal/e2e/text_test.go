@@ -68,7 +68,7 @@ func TestUndeliveredLinkIsToldAndGoesToStaff(t *testing.T) {
 	s.twilio.UndeliverNext(filtered)
 	s.text(mariaPhone, "This is Maria Garcia, zip 94117", "200", "yes")
 	s.contains(s.nextText(mariaPhone).Body, "could not be delivered")
-	if cases := s.cases(); !slices.Equal(cases, []string{"link_undelivered"}) {
+	if cases := s.cases(); !slices.Equal(cases, []string{"link_undelivered", "texts_filtered"}) {
 		t.Errorf("the cases are %v", cases)
 	}
 }

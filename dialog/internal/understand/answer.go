@@ -18,7 +18,7 @@ func (u Utterance) YesNo() (yes bool, s Status) {
 		return s == Found, s
 	case len(hedges) > 0 || u.Has(DontKnow):
 		return false, Ambiguous
-	case phrases("objection").in(ts) && !ts[len(ts)-1].asks && !u.Has(Repeat):
+	case phrases("objection").in(ts) && !ts[len(ts)-1].asks && !u.Has(Repeat), phrases("change-request").in(ts):
 		return false, Found
 	}
 	return false, Absent
@@ -38,10 +38,13 @@ func (u Utterance) noStatus(no span, yeses, hedges spans) Status {
 
 func (u Utterance) yesStatus(yes span, hedges spans) Status {
 	ts := u.tokens
+	// "Yes what time is it due?" answers and then asks, but "yes?" and "right, is it?" only ask.
+	end := ts.clauseEnd(yes.from)
+	onlyAsks := ts[end-1].asks && (!ts[yes.from].is("yes") || end-yes.from < 4)
 	switch {
 	case u.Trailing() && yes.to < len(ts):
 		return Unfinished
-	case len(hedges) > 0 || u.cut || ts[ts.clauseEnd(yes.from)-1].asks || phrases("reservation").in(ts):
+	case len(hedges) > 0 || u.cut || onlyAsks || phrases("reservation").in(ts):
 		return Ambiguous
 	case slices.ContainsFunc([]Intent{DontKnow, HoldOn, Cancel, Repeat, Refusal, Cease}, u.Has):
 		return Ambiguous

@@ -38,7 +38,7 @@ func scoreStops(t *testing.T, file string) (caught, falseAlarms rate) {
 }
 
 func TestStops(t *testing.T) {
-	for _, file := range []string{"stops-first.txt", "stops-second.txt", "stops-third.txt"} {
+	for _, file := range []string{"stops-first.txt", "stops-second.txt", "stops-third.txt", "stops-fourth.txt"} {
 		t.Run(file, func(t *testing.T) {
 			caught, falseAlarms := scoreStops(t, "testdata/"+file)
 			t.Logf("caught %v, false %v", caught, falseAlarms)
