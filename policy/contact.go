@@ -60,7 +60,7 @@ type Send struct {
 
 	// The rest matters to outreach alone.
 
-	// Agreed marks a reminder that the borrower said yes to. It needs no other consent, and no cap stops it.
+	// Agreed marks a reminder that the borrower said yes to. It needs no other consent, and only the legal caps stop it.
 	Agreed  bool
 	Account string
 	Balance Money
@@ -179,10 +179,7 @@ func (p *Policy) checkConsent(v *verdict, s *Send, now time.Time) {
 
 func (p *Policy) checkTiming(v *verdict, s *Send, now time.Time) {
 	p.checkHours(v, s, now)
-	if s.Agreed {
-		return
-	}
-	v.block(!s.CallbackAsked.After(now) && now.Before(s.CallbackAt), "regf.inconvenient")
+	v.block(!s.Agreed && !s.CallbackAsked.After(now) && now.Before(s.CallbackAt), "regf.inconvenient")
 	p.checkLimits(v, s, now)
 }
 

@@ -92,3 +92,6 @@ staff:
 #    answer: We never cut anyone off without 30 days' written notice.
 #    public: false  # true answers it before verification too
 questions: []
+
+# Further hosts that the server may reach, beyond its providers'.
+egress: []

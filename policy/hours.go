@@ -28,11 +28,12 @@ func (p *Policy) hoursIn(zone *time.Location, currency string) hours {
 }
 
 func (p *Policy) checkHours(v *verdict, s *Send, now time.Time) {
-	// India has one zone, and an email to a business wakes nobody. Otherwise no known zone blocks.
-	unplaced := len(s.Zones) == 0 && p.Profile != India && (!s.Business || s.Channel != Email)
+	// No known zone blocks, except that India has only one, and that no law times an email to a business.
+	unplaced := len(s.Zones) == 0 && p.Profile != India
+	anyHour := unplaced && s.Business && s.Channel == Email
 	for _, zone := range p.calendars(s) {
 		local, allowed := now.In(zone), p.hoursIn(zone, s.Balance.Currency)
-		v.block(unplaced || allowed.shut(local), allowed.rule)
+		v.block(!anyHour && (unplaced || allowed.shut(local)), allowed.rule)
 		for _, quiet := range s.Quiet {
 			v.block(quiet.covers(local), "regf.inconvenient")
 		}

@@ -73,6 +73,9 @@ func (p *Policy) checkLimits(v *verdict, s *Send, now time.Time) {
 		binds := p.usConsumer(s) || l.agencyInvoices && p.Profile == USAgency
 		v.block(binds && l.applies(s, now) && l.reached(s, zones, now), l.rule)
 	}
+	if s.Agreed {
+		return
+	}
 
 	own := limit{rule: "regf.pattern", channels: everyChannel, counts: connected, perPerson: true}
 	if p.Profile == India {

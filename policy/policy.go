@@ -24,6 +24,8 @@ type Policy struct {
 	Planning  Planning   `yaml:"planning"`
 	Staff     Staff      `yaml:"staff"`
 	Questions []Question `yaml:"questions"`
+	// Egress is further hosts that the server may reach, beyond its providers'.
+	Egress []string `yaml:"egress"`
 
 	accounts map[string]Offers
 	costs    map[string]Costs

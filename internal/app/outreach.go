@@ -8,9 +8,11 @@ import (
 
 	"github.com/settleline/settleline/internal/collect/contact"
 	"github.com/settleline/settleline/internal/collect/planner"
+	"github.com/settleline/settleline/internal/collect/visit"
 	"github.com/settleline/settleline/internal/config"
 	"github.com/settleline/settleline/internal/mail"
 	"github.com/settleline/settleline/internal/outreach"
+	"github.com/settleline/settleline/internal/portal"
 	"github.com/settleline/settleline/policy"
 	"github.com/settleline/settleline/telephony"
 )
@@ -52,10 +54,16 @@ func (c *Core) connectMailer() error {
 }
 
 // outreachRoutes adds the public routes of outreach. Those for browsers go on pages, which is rate-limited.
-func (c *Core) outreachRoutes(r, _ chi.Router) {
+func (c *Core) outreachRoutes(r, pages chi.Router) {
+	c.Portal().Routes(pages)
 	if webhook, err := mail.NewWebhook(c.ResendWebhookSecret, c.Now, c.Contact.EmailProgressed); err == nil {
 		r.Post("/webhooks/resend", webhook.ServeHTTP)
 	}
+}
+
+// Portal returns the pages that emails open.
+func (c *Core) Portal() *portal.Pages {
+	return &portal.Pages{Visits: &visit.Service{Contact: c.Contact, Payments: c.Payments}, Script: c.Script, Logger: c.Logger}
 }
 
 func (c *Core) outreachSweeps() []outreach.Sweep {

@@ -109,7 +109,7 @@ func (tx *Tx) AttemptsIn(status AttemptStatus, sentBy time.Time) ([]Attempt, err
 
 // AttemptsOn returns a borrower's attempts since a moment, oldest first.
 func (tx *Tx) AttemptsOn(borrowerID string, since time.Time) ([]Attempt, error) {
-	return all(tx, attemptFields, selectAttempts+`WHERE borrower_id = $1 AND created_at >= $2 ORDER BY position`, borrowerID, since)
+	return all(tx, attemptFields, selectAttempts+`WHERE borrower_id = $1 AND created_at >= $2 ORDER BY created_at, position`, borrowerID, since)
 }
 
 // LastOutreachText returns the latest outreach that was texted to a number after a moment.

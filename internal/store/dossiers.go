@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -33,6 +34,8 @@ type Debt struct {
 	ValidationSent time.Time
 	// LastAvoided is when the planner last recorded a loss avoided.
 	LastAvoided time.Time
+	// Advice is from the latest analysis in the period, if it knew the account. It has no words.
+	Advice Recommendation
 }
 
 // PastContact is the part of an attempt that later ones depend on.
@@ -88,7 +91,7 @@ func (tx *Tx) dossiers(recent Period, where string, args ...any) ([]Dossier, err
 	for i := range found {
 		s.byID[found[i].ID] = &found[i]
 	}
-	for _, fill := range []func() error{s.debts, s.addresses, s.textsReceived, s.holds, s.quietTimes, s.contacts, s.payments} {
+	for _, fill := range []func() error{s.debts, s.advice, s.addresses, s.textsReceived, s.holds, s.quietTimes, s.contacts, s.payments} {
 		if err := fill(); err != nil {
 			return nil, err
 		}
@@ -124,6 +127,23 @@ func (s shelf) debts() error {
 			(SELECT n.sent_at FROM validation_notices n WHERE n.account_id = a.id),
 			(SELECT MAX(d.at) FROM decisions d WHERE d.account_id = a.id AND d.avoided_micros > 0)
 		FROM accounts a WHERE a.borrower_id BETWEEN $1 AND $2 ORDER BY a.borrower_id, a.id`)
+}
+
+func (s shelf) advice() error {
+	run, err := s.tx.LiveInsight()
+	if errors.Is(err, ErrNotFound) || err == nil && run.At.Before(s.recent.From) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return shelve(s, func(r *Recommendation) []any {
+		return []any{&r.AccountID, &r.Time, &r.Channel, &r.ChannelProven, &r.VoiceChance, &r.SMSChance, &r.EmailChance}
+	}, func(d *Dossier, r Recommendation) {
+		if i := slices.IndexFunc(d.Debts, func(debt Debt) bool { return debt.ID == r.AccountID }); i >= 0 {
+			d.Debts[i].Advice = r
+		}
+	}, `SELECT a.borrower_id, a.id, r.time_of_day, r.channel, r.channel_proven, r.voice_chance, r.sms_chance, r.email_chance
+		FROM accounts a CROSS JOIN recommendations r WHERE a.borrower_id BETWEEN $1 AND $2 AND r.run_id = $3 AND r.account_id = a.id`, run.ID)
 }
 
 func (s shelf) addresses() error {

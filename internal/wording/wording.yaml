@@ -297,4 +297,12 @@ lines:
   page_unsubscribe_title: Stop our email
   page_unsubscribe: Stop email to this address
   page_unsubscribed: We won't email this address again.
+  page_due: Due {date}
+  page_nothing_owed: There is nothing to pay.
+  page_on_hold: This account is with our team, so we're not asking for payment.
+  page_payment_barred: This account is with our team, and we can't take a payment on it.
+  page_amount_refused: We can take from {least} to {most} here. For anything else, reply to our email or call {number}.
+  page_noted: Our team will look into it, and we won't ask for payment meanwhile. You can reply to our email with the details.
+  page_back: Back to your account
+  page_try_again: Please open your link again in a moment.
   page_portal_gone: Please use the link in our latest email, or call {number}.

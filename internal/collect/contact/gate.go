@@ -117,9 +117,9 @@ func (s *Service) Describe(subject Subject) policy.Send {
 	}
 	zones := subject.TimeZone
 	if s.Policy.Region(debt.Balance.Currency).Currency == s.Policy.Regions.US.Currency { // GA and TN are in India too
-		send.State = subject.State
+		send.State = cmp.Or(subject.State, stateOfZIP(subject.PostalCode))
 		// A zone on file that the state has settles which part of a split state it is.
-		if inState := cell.StateZones(subject.State); !slices.Contains(strings.Split(inState, ","), zones) {
+		if inState := cell.StateZones(send.State); !slices.Contains(strings.Split(inState, ","), zones) {
 			zones += "," + inState
 		}
 	}

@@ -41,6 +41,12 @@ func (s *Service) QueuePlanned(tx *store.Tx, subject Subject, channel policy.Cha
 	return a.ID, enqueue(tx, a, s.Now())
 }
 
+// QueueChosen is QueuePlanned for outreach that staff chose, which goes while automatic outreach is off.
+func (s *Service) QueueChosen(tx *store.Tx, subject Subject, channel policy.Channel, address string) (string, error) {
+	a := outreach(subject, channel, address)
+	return a.ID, enqueue(tx, a, s.Now())
+}
+
 // outreach returns a first contact, which reveals no amount.
 func outreach(subject Subject, channel policy.Channel, address string) store.Attempt {
 	a := store.Attempt{

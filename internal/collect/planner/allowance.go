@@ -75,6 +75,18 @@ func (a *allowance) budget(currency string) int64 {
 	return contact.Micros(costs.DailyBudget + float64(a.recovered[currency])/100*costs.RecoveredPercent/100)
 }
 
+// scarcities weighs the choices still to be made today, in each currency, against what is left of its budget.
+func (a *allowance) scarcities(choices map[string][][]Option) map[string]float64 {
+	if a.switches.PilotAccounts > 0 {
+		return nil // most of those choices will not be made
+	}
+	scarcities := map[string]float64{}
+	for currency, open := range choices {
+		scarcities[currency] = scarcityOf(open, a.budget(currency)-a.spent[currency])
+	}
+	return scarcities
+}
+
 func (a *allowance) admits(o Option, currency string) bool {
 	return a.switches.Admits(o.address, o.Channel) && (a.mailer || o.Channel != policy.Email) &&
 		(a.switches.PilotAccounts == 0 || a.accounts < a.switches.PilotAccounts) &&

@@ -18,6 +18,8 @@ type outlook struct {
 	switches contact.Switches
 	// usable, if set, leaves out the options that cannot be acted on now.
 	usable func(o Option, currency string) bool
+	// scarcities says how tight the day's budget is in each currency.
+	scarcities map[string]float64
 }
 
 func (s *Service) survey(tx *store.Tx, at time.Time) (o *outlook, err error) {
@@ -29,35 +31,35 @@ func (s *Service) survey(tx *store.Tx, at time.Time) (o *outlook, err error) {
 	return o, err
 }
 
+// eveningHour is the latest hour worth waiting for. Any later, and some borrowers' hours would close first.
+const eveningHour = 17
+
 func (o *outlook) plan(subject contact.Subject) Plan {
-	send, advice := o.Contact.Describe(subject), o.advise(subject)
+	send := o.Contact.Describe(subject)
 	local := o.at.In(o.Contact.Zone(send))
 	overdue := daysOverdue(subject.Debt.DueDate, local)
-	plan := Plan{AccountID: subject.Debt.ID, Balance: subject.Debt.Balance, Channel: None, Reason: Blocked, overdueBand: bandOf(overdue)}
-	plan.avoidedLately = o.at.Sub(subject.Debt.LastAvoided) < avoidedEvery
-	open := o.weigh(&plan, subject, send, advice)
-	if len(open) == 0 {
+	plan := Plan{
+		AccountID: subject.Debt.ID, Balance: subject.Debt.Balance, Channel: None, Reason: Blocked,
+		overdueBand: bandOf(overdue), avoidedLately: o.at.Sub(subject.Debt.LastAvoided) < avoidedEvery, evening: atHour(local, eveningHour),
+	}
+	if o.weigh(&plan, subject, send); len(plan.open) == 0 {
 		return plan
 	}
 
 	if o.callbackDue(subject) {
 		wanted := func(c Option) bool { return c.Channel == cmp.Or(subject.BestChannel, policy.Voice) }
-		plan.Channel, plan.Reason = open[max(0, slices.IndexFunc(open, wanted))].Channel, Callback
-	} else if reason, until := o.wait(subject, advice, overdue, local); reason != "" {
+		plan.Channel, plan.Reason = plan.open[max(0, slices.IndexFunc(plan.open, wanted))].Channel, Callback
+	} else if reason, until := o.wait(subject, overdue, local); reason != "" {
 		plan.Reason, plan.Until = reason, until
 	} else {
-		o.choose(&plan, open, advice)
+		o.choose(&plan, preferredChannel(subject))
+		o.timeCall(&plan, subject)
 	}
 	return plan
 }
 
-func (o *outlook) advise(subject contact.Subject) (advice Advice) {
-	if o.Advisor != nil {
-		advice = o.Advisor.Advise(subject, o.at)
-	}
-	// What the borrower said outranks what was inferred.
-	advice.Hour, advice.Channel = cmp.Or(subject.BestHour, advice.Hour), cmp.Or(advice.Channel, subject.BestChannel)
-	return advice
+func atHour(local time.Time, hour int) time.Time {
+	return time.Date(local.Year(), local.Month(), local.Day(), hour, 0, 0, 0, local.Location())
 }
 
 // daysOverdue takes a debt with no due date to have just fallen due.
@@ -69,8 +71,8 @@ func daysOverdue(dueDate string, local time.Time) int {
 	return int(time.Date(local.Year(), local.Month(), local.Day(), 0, 0, 0, 0, time.UTC).Sub(due) / day)
 }
 
-// weigh fills in a plan's options, and returns those that are open.
-func (o *outlook) weigh(plan *Plan, subject contact.Subject, send policy.Send, advice Advice) (open []Option) {
+// weigh fills in a plan's options, and notes those that are open.
+func (o *outlook) weigh(plan *Plan, subject contact.Subject, send policy.Send) {
 	const microsPerMinor = 10_000
 	for i, channel := range Channels() {
 		routed, blocked := o.Contact.Route(send, channel, subject.Reachable, o.at)
@@ -78,7 +80,7 @@ func (o *outlook) weigh(plan *Plan, subject contact.Subject, send policy.Send, a
 			blocked = append(blocked, contact.RuleStopped)
 		}
 		option := Option{Channel: channel, Blocked: blocked, address: routed.To.Value, CostMicros: o.cost(channel, plan.Balance.Currency)}
-		option.Chance = cmp.Or(advice.Chance[channel], o.chance(subject, channel, plan.overdueBand))
+		option.Chance = cmp.Or(modelChance(subject.Debt.Advice, channel), o.chance(subject, channel, plan.overdueBand))
 		option.ValueMicros = int64(float64(max(plan.Balance.Minor, 0)*microsPerMinor)*option.Chance+0.5) - option.CostMicros
 		plan.Options[i] = option
 		switch {
@@ -88,10 +90,9 @@ func (o *outlook) weigh(plan *Plan, subject contact.Subject, send policy.Send, a
 		case o.usable != nil && !o.usable(option, plan.Balance.Currency):
 			plan.Reason = Withheld
 		default:
-			open = append(open, option)
+			plan.open = append(plan.open, option)
 		}
 	}
-	return open
 }
 
 // callbackDue reports that the time which the borrower named has come, and nobody has been in touch since.
@@ -106,9 +107,8 @@ func (o *outlook) callbackDue(subject contact.Subject) bool {
 }
 
 // wait returns why an account is best left alone for now, if it is.
-func (o *outlook) wait(subject contact.Subject, advice Advice, overdue int, local time.Time) (Reason, time.Time) {
-	const lastUsefulHour = 17 // any later, and some borrowers' hours would close first
-	hour := time.Date(local.Year(), local.Month(), local.Day(), min(advice.Hour, lastUsefulHour), 0, 0, 0, local.Location())
+func (o *outlook) wait(subject contact.Subject, overdue int, local time.Time) (Reason, time.Time) {
+	hour := atHour(local, min(subject.BestHour, eveningHour))
 	switch rested := o.rested(subject.Contacts); {
 	case subject.Debt.Arranged:
 		return Arranged, time.Time{}
@@ -142,19 +142,20 @@ func (o *outlook) rested(contacts []store.PastContact) (until time.Time) {
 	return until
 }
 
-func (o *outlook) choose(plan *Plan, open []Option, advice Advice) {
+func (o *outlook) choose(plan *Plan, preferred policy.Channel) {
 	const nearly = 0.8
 	if plan.Reason = Best; o.Strategy != nil {
-		plan.Channel = o.Strategy(open)
+		plan.Channel = o.Strategy(plan.open)
 		return
 	}
-	plan.Channel = BestValue(open)
-	if plan.AvoidedMicros = leastLoss(open); plan.AvoidedMicros > 0 || plan.Channel == None {
+	scarcity := o.scarcities[plan.Balance.Currency]
+	best := bestOf(plan.open, scarcity)
+	plan.Channel, plan.AvoidedMicros = best.Channel, leastLoss(plan.open)
+	if plan.AvoidedMicros > 0 || plan.Channel == None {
 		plan.Reason = NotWorthIt
 	}
-	best := plan.Chosen().ValueMicros
-	for _, option := range open {
-		if option.Channel == advice.Channel && option.ValueMicros > 0 && float64(option.ValueMicros) >= nearly*float64(best) {
+	for _, option := range plan.open {
+		if worth := option.worth(scarcity); option.Channel == preferred && worth > 0 && worth >= nearly*best.worth(scarcity) {
 			plan.Channel = option.Channel
 		}
 	}

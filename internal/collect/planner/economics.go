@@ -1,6 +1,7 @@
 package planner
 
 import (
+	"math"
 	"slices"
 	"time"
 
@@ -85,15 +86,46 @@ func (e evidence) cost(channel policy.Channel, currency string) int64 {
 // Strategy picks one of the options that are open, of which there is at least one, or None.
 type Strategy func(open []Option) policy.Channel
 
-// BestValue picks the option worth the most. A call or a text must be worth more than nothing; email need not.
-func BestValue(open []Option) policy.Channel {
+// worth is an option's value, less what its cost would earn elsewhere when the budget is scarce.
+func (o Option) worth(scarcity float64) float64 {
+	return float64(o.ValueMicros) - scarcity*float64(o.CostMicros)
+}
+
+// bestOf picks the option worth the most. A call or a text must be worth more than nothing; email need not.
+func bestOf(open []Option, scarcity float64) Option {
 	best := Option{Channel: None}
 	for _, o := range open {
-		if (o.ValueMicros > 0 || o.Channel == policy.Email) && (best.Channel == None || o.ValueMicros > best.ValueMicros) {
+		if (o.worth(scarcity) > 0 || o.Channel == policy.Email) && (best.Channel == None || o.worth(scarcity) > best.worth(scarcity)) {
 			best = o
 		}
 	}
-	return best.Channel
+	return best
+}
+
+// scarcityOf returns what each unit of cost must earn for the day's choices to
+// just use up a budget. It is 0 if the budget buys every account its best.
+// Without it, calls to the first to wake would take all the money.
+func scarcityOf(choices [][]Option, budget int64) float64 {
+	overspends := func(scarcity float64) bool {
+		var cost int64
+		for _, open := range choices {
+			cost += bestOf(open, scarcity).CostMicros
+		}
+		return cost > budget
+	}
+	if !overspends(0) {
+		return 0
+	}
+	// The low end is returned, so that accounts of equal worth are not all turned away. The budget itself stops the excess.
+	low, high := 1e-3, 1e9
+	for range 24 {
+		if middle := math.Sqrt(low * high); overspends(middle) {
+			low = middle
+		} else {
+			high = middle
+		}
+	}
+	return low
 }
 
 // Always is the strategy of using one channel for everyone, whatever it is worth. The rules and the budget still bind it.

@@ -14,28 +14,11 @@ import (
 // Service is the use cases of planning. Its database, rules and clock are those of Contact.
 type Service struct {
 	Contact *contact.Service
-	// Advisor, if set, refines the planner's own estimates.
-	Advisor Advisor
-	// Strategy defaults to BestValue.
+	// Strategy, if set, replaces the choice by value.
 	Strategy Strategy
 
 	mu   sync.Mutex
 	work worklist
-}
-
-// Advisor knows more of a borrower than the planner does. It is asked for every account, so it must answer from memory.
-type Advisor interface {
-	Advise(subject contact.Subject, at time.Time) Advice
-}
-
-// Advice is what an Advisor knows. A zero field leaves the planner's own answer.
-type Advice struct {
-	// Chance is the chance that one contact on a channel brings a payment.
-	Chance map[policy.Channel]float64
-	// Channel is preferred if it is worth nearly as much as the best.
-	Channel policy.Channel
-	// Hour is the hour of the borrower's day before which not to contact them.
-	Hour int
 }
 
 // None is the channel of a plan that sends nothing.
@@ -58,6 +41,9 @@ type Plan struct {
 
 	overdueBand   int
 	avoidedLately bool
+	// open is the options that could be acted on, and evening is when the borrower's evening begins that day.
+	open    []Option
+	evening time.Time
 }
 
 // Option is one channel's sums, in millionths of the account's currency, and the rules against it.
@@ -107,11 +93,11 @@ func (s *Service) Each(ctx context.Context, at time.Time, fn func(Plan) error) e
 		if err != nil {
 			return err
 		}
-		return o.each(tx, fn)
+		return o.each(tx, func(subject contact.Subject) error { return fn(o.plan(subject)) })
 	})
 }
 
-func (o *outlook) each(tx *store.Tx, fn func(Plan) error) error {
+func (o *outlook) each(tx *store.Tx, fn func(contact.Subject) error) error {
 	const pageSize = 2000
 	for after := ""; ; {
 		page, err := tx.DossiersAfter(after, pageSize, contact.Recent(o.at))
@@ -120,7 +106,7 @@ func (o *outlook) each(tx *store.Tx, fn func(Plan) error) error {
 		}
 		for i := range page {
 			for _, debt := range page[i].Debts {
-				if err := fn(o.plan(contact.Subject{Dossier: &page[i], Debt: debt})); err != nil {
+				if err := fn(contact.Subject{Dossier: &page[i], Debt: debt}); err != nil {
 					return err
 				}
 			}

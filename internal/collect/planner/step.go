@@ -26,10 +26,11 @@ const (
 // worklist is the accounts worth acting on, best first. It is only a hint:
 // each is decided again under lock, so nodes need not share it.
 type worklist struct {
-	made     time.Time
-	switches contact.Switches
-	evidence evidence
-	leads    []lead
+	made       time.Time
+	switches   contact.Switches
+	evidence   evidence
+	scarcities map[string]float64
+	leads      []lead
 }
 
 type lead struct {
@@ -77,20 +78,51 @@ func (s *Service) refresh(tx *store.Tx, allowed *allowance) error {
 		return err
 	}
 	o.usable = allowed.admits
-	var leads []lead
-	err = o.each(tx, func(plan Plan) error {
-		if plan.Reason == Callback {
-			leads = append(leads, lead{plan.AccountID, plan.Channel, math.MaxInt64})
-		} else if plan.worthRecording() {
-			leads = append(leads, lead{plan.AccountID, plan.Channel, plan.Chosen().ValueMicros})
+	var due []Plan
+	choices := map[string][][]Option{}
+	err = o.each(tx, func(subject contact.Subject) error {
+		plan := o.plan(subject)
+		if plan.worthRecording() {
+			due = append(due, plan)
+		} else {
+			plan = o.laterToday(subject, plan)
+		}
+		if plan.Channel != None {
+			choices[plan.Balance.Currency] = append(choices[plan.Balance.Currency], plan.open)
 		}
 		return nil
 	})
 	if err == nil {
-		slices.SortStableFunc(leads, func(a, b lead) int { return cmp.Compare(b.value, a.value) })
-		s.work = worklist{made: now, switches: allowed.switches, evidence: o.evidence, leads: leads}
+		s.work = worklist{made: now, switches: allowed.switches, evidence: o.evidence}
+		if s.Strategy == nil {
+			s.work.scarcities = allowed.scarcities(choices)
+		}
+		s.work.rank(due)
 	}
 	return err
+}
+
+// laterToday returns the plan that a waiting account will have by its evening, so that some budget is kept for it.
+func (o outlook) laterToday(subject contact.Subject, waiting Plan) Plan {
+	if !waiting.evening.After(o.at) || o.day(waiting.evening) != o.day(o.at) {
+		return waiting
+	}
+	o.at = waiting.evening
+	return o.plan(subject)
+}
+
+// rank lists plans, best first.
+func (w *worklist) rank(plans []Plan) {
+	for _, plan := range plans {
+		l := lead{plan.AccountID, plan.Channel, plan.Chosen().ValueMicros}
+		if scarcity := w.scarcities[plan.Balance.Currency]; plan.Reason == Callback {
+			l.value = math.MaxInt64
+		} else if scarcity > 0 && plan.Channel != None {
+			l.channel = bestOf(plan.open, scarcity).Channel
+		}
+		w.leads = append(w.leads, l)
+	}
+	slices.SortStableFunc(w.leads, func(a, b lead) int { return cmp.Compare(b.value, a.value) })
 }
 
 func (p Plan) worthRecording() bool {
@@ -118,7 +150,7 @@ func (s *Service) pursue(tx *store.Tx, leads []lead) error {
 	if err != nil {
 		return err
 	}
-	o := &outlook{Service: s, evidence: s.work.evidence, at: s.Contact.Now(), switches: allowed.switches, usable: allowed.admits}
+	o := &outlook{Service: s, evidence: s.work.evidence, at: s.Contact.Now(), switches: allowed.switches, usable: allowed.admits, scarcities: s.work.scarcities}
 	for _, l := range leads {
 		if _, err := tx.LockAccount(l.accountID); err != nil {
 			return err
