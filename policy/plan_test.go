@@ -15,8 +15,8 @@ func total(p Plan) (minor int64) {
 
 func TestEveryPlanSumsToTheCentWithinTheLimits(t *testing.T) {
 	random, made := rand.New(rand.NewPCG(1, 2)), 0
+	offers := Default().Offers
 	for range 20000 {
-		offers := Default().Offers
 		offers.DueNowPercent, offers.FloorPercent, offers.MaxInstalments = float64(random.IntN(60)), float64(random.IntN(20)), random.IntN(30)
 		balance := Money{1 + random.Int64N(1<<random.IntN(24)), "USD"}
 		wish := []PlanWish{{}, {Count: random.IntN(30)}, {EachMinor: random.Int64N(balance.Minor)}}[random.IntN(3)]

@@ -19,7 +19,9 @@ import (
 	"github.com/settleline/settleline/policy"
 )
 
-func outreachCommands() []*cobra.Command { return []*cobra.Command{planCommand(), outreachCommand()} }
+func outreachCommands() []*cobra.Command {
+	return []*cobra.Command{planCommand(), outreachCommand(), simulateCommand()}
+}
 
 func planCommand() *cobra.Command {
 	var at string
