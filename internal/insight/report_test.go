@@ -77,7 +77,7 @@ func TestChartsSuitAStrictContentSecurityPolicy(t *testing.T) {
 
 func TestAnAccountIDStaysTextInASpreadsheet(t *testing.T) {
 	for id, want := range map[string]string{
-		"=1+1": "'=1+1", "+1": "'+1", "-1+1": "'-1+1", "@SUM(A1)": "'@SUM(A1)", " =1": "' =1", "\t=1": "'\t=1", "＝1": "'＝1",
+		"=1+1": "'=1+1", "+1": "'+1", "-1+1": "'-1+1", "@SUM(A1)": "'@SUM(A1)", "  =1": "'  =1", "\t=1": "'\t=1", "＝1": "'＝1",
 		"-1.5": "-1.5", "A,\"1\"\n": "A,\"1\"\n",
 	} {
 		book := history.Book{Borrowers: []history.Borrower{{ID: id, Accounts: []string{id}, Contacts: []history.Contact{{At: campaignStart}}}}, End: campaignStart}

@@ -38,6 +38,8 @@ type Rows struct {
 	Rows  []Row
 }
 
+var _ Chart = Rows{}
+
 func (c Rows) draw(p *plot.Plot) (vg.Length, error) {
 	c.X.apply(&p.X)
 	if c.Style == Ratios {
