@@ -24,6 +24,7 @@ func demoCommands() []*cobra.Command {
 	}
 	cmd.Flags().BoolVar(&o.Once, "once", false, "play the samples, then exit")
 	cmd.Flags().BoolVar(&o.NoSamples, "no-samples", false, "go straight to the browser phone")
+	cmd.Flags().Uint8Var(&o.SkipDays, "days", 0, "after the samples, let `N` days of outreach pass with simulated borrowers")
 	cmd.Flags().StringVar(&o.PhoneAddr, "phone-addr", "", "serve the browser phone on this `host:port` (default a free loopback port)")
 	cmd.Flags().StringVar(&o.PayAddr, "pay-addr", "", "serve the payment pages on this `host:port` (default a free loopback port)")
 	cmd.Flags().StringVar(&o.RecordDir, "record", "", "save each conversation as a fixture in this `folder`")

@@ -19,6 +19,8 @@ type Options struct {
 	Logger *slog.Logger
 	// Once ends the demo after the samples, and NoSamples skips them.
 	Once, NoSamples bool
+	// SkipDays is how many days pass, with simulated borrowers, after the samples.
+	SkipDays uint8
 	// PhoneAddr and PayAddr are where the browser phone and the payment pages listen. The default is a free loopback port.
 	PhoneAddr, PayAddr string
 	// RecordDir, if set, gets a fixture for each conversation.
@@ -50,6 +52,14 @@ func (s *stage) perform(ctx context.Context) error {
 		} else if err != nil {
 			return err
 		}
+	}
+	if s.SkipDays > 0 {
+		s.out.heading("Skipping ahead")
+		news, err := s.skip(ctx, int(s.SkipDays))
+		if err != nil {
+			return err
+		}
+		s.out.paragraph(news)
 	}
 	if s.Once {
 		return nil

@@ -33,6 +33,7 @@ func (s *stage) servePhone(ctx context.Context) (string, error) {
 			{Label: "Code", Value: testCode}, {Label: "Declined", Value: billing.DeclinedCard},
 		},
 		CallMe: s.reach(policy.Voice), TextMe: s.reach(policy.SMS), Transcript: s.transcript, Balance: s.balance,
+		SkipWeek: func() (string, error) { return s.skip(ctx, 7) },
 	}))
 	mux.Handle(replay.Route, replay.Handler(s.core, s.twilio))
 	s.serve(ctx, s.phone, mux)

@@ -30,6 +30,7 @@ type stage struct {
 	core     *app.Core
 	twilio   *twilio.Twilio
 	tap      *tap
+	board    *switchboard
 
 	public, staff, api, phone net.Listener
 	// stopped is closed when the server has stopped.
@@ -39,7 +40,7 @@ type stage struct {
 
 func openStage(ctx context.Context, o Options, out *printer) (*stage, error) {
 	s := &stage{Options: o, out: out, clock: newClock(), tap: &tap{}, stopped: make(chan struct{})}
-	for _, open := range []func(context.Context) error{s.listen, s.openSpeech, s.openCore, s.startServer, s.startTwilio} {
+	for _, open := range []func(context.Context) error{s.listen, s.openSpeech, s.openCore, s.openSwitchboard, s.startServer, s.startTwilio} {
 		if err := open(ctx); err != nil {
 			return nil, errors.Join(err, s.close())
 		}

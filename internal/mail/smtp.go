@@ -28,18 +28,19 @@ func NewSMTP(address string, sender Sender) (*SMTP, error) {
 		return nil, errors.New("must look like smtp://user:password@host:587") // the parser's message quotes the password
 	}
 	s, port := &SMTP{sender: sender, host: u.Hostname()}, 587
+	auth := gomail.SMTPAuthAutoDiscover
 	switch {
 	case u.Scheme == "smtps":
 		s.options, port = append(s.options, gomail.WithSSL()), 465
 	case u.Query().Get("tls") == "off" || s.host == "localhost" || net.ParseIP(s.host).IsLoopback():
-		s.options = append(s.options, gomail.WithTLSPolicy(gomail.NoTLS))
+		s.options, auth = append(s.options, gomail.WithTLSPolicy(gomail.NoTLS)), gomail.SMTPAuthPlainNoEnc
 	}
 	if given, err := strconv.Atoi(u.Port()); err == nil {
 		port = given
 	}
 	s.options = append(s.options, gomail.WithPort(port))
 	if password, ok := u.User.Password(); ok {
-		s.options = append(s.options, gomail.WithSMTPAuth(gomail.SMTPAuthAutoDiscover), gomail.WithUsername(u.User.Username()), gomail.WithPassword(password))
+		s.options = append(s.options, gomail.WithSMTPAuth(auth), gomail.WithUsername(u.User.Username()), gomail.WithPassword(password))
 	}
 	_, err = gomail.NewClient(s.host, s.options...)
 	return s, err

@@ -23,7 +23,7 @@ import (
 )
 
 // sweepEvery is how often the planner looks at the book, by night as by day.
-const sweepEvery = time.Hour
+const sweepEvery = 3 * time.Hour
 
 // World is the borrowers of a book, and the carrier and mail service that reach them.
 type World struct {

@@ -37,12 +37,13 @@ func bandOf(daysOverdue int) (band int) {
 // evidence is what the whole book's records say of chances and costs.
 type evidence struct {
 	rules   *policy.Policy
+	asOf    time.Time
 	results []store.ContactResult
 	costs   []store.ChannelCost
 }
 
 func readEvidence(tx *store.Tx, rules *policy.Policy, at time.Time) (e evidence, err error) {
-	e.rules = rules
+	e.rules, e.asOf = rules, at
 	if e.results, err = tx.ContactResults(store.Period{From: at.Add(-memory), Through: at.Add(-settleTime)}, at, creditTime); err != nil {
 		return e, err
 	}
@@ -106,26 +107,27 @@ func bestOf(open []Option, scarcity float64) Option {
 // just use up a budget. It is 0 if the budget buys every account its best.
 // Without it, calls to the first to wake would take all the money.
 func scarcityOf(choices [][]Option, budget int64) float64 {
-	overspends := func(scarcity float64) bool {
-		var cost int64
+	costAt := func(scarcity float64) (cost int64) {
 		for _, open := range choices {
 			cost += bestOf(open, scarcity).CostMicros
 		}
-		return cost > budget
+		return cost
 	}
-	if !overspends(0) {
+	if costAt(0) <= budget {
 		return 0
 	}
-	// The low end is returned, so that accounts of equal worth are not all turned away. The budget itself stops the excess.
 	low, high := 1e-3, 1e9
 	for range 24 {
-		if middle := math.Sqrt(low * high); overspends(middle) {
+		if middle := math.Sqrt(low * high); costAt(middle) > budget {
 			low = middle
 		} else {
 			high = middle
 		}
 	}
-	return low
+	if costAt(high) < budget/2 {
+		return low // many accounts are worth the same, and the budget itself must choose among them
+	}
+	return high
 }
 
 // Always is the strategy of using one channel for everyone, whatever it is worth. The rules and the budget still bind it.

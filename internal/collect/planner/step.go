@@ -17,6 +17,8 @@ import (
 const (
 	// listLife is how long a ranking of the book is used before it is made again.
 	listLife = 10 * time.Minute
+	// evidenceLife is the same for the book's results and costs, which move slowly.
+	evidenceLife = 12 * time.Hour
 	// batchSize keeps each transaction short, and mostPerStep each step.
 	batchSize, mostPerStep = 20, 2000
 	// avoidedEvery is how often a loss avoided is recorded for an account to which nothing can be sent.
@@ -67,17 +69,18 @@ func (s *Service) Step(ctx context.Context) error {
 	return nil
 }
 
-func (s *Service) refresh(tx *store.Tx, allowed *allowance) error {
+func (s *Service) refresh(tx *store.Tx, allowed *allowance) (err error) {
 	now, old := s.Contact.Now(), s.work.switches
 	sameSwitches := old.PilotAccounts == allowed.switches.PilotAccounts && slices.Equal(old.PilotAddresses, allowed.switches.PilotAddresses)
 	if sameSwitches && now.Sub(s.work.made).Abs() < listLife {
 		return nil
 	}
-	o, err := s.survey(tx, now)
-	if err != nil {
-		return err
+	o := &outlook{Service: s, evidence: s.work.evidence, at: now, switches: allowed.switches, usable: allowed.admits}
+	if now.Sub(o.asOf).Abs() >= evidenceLife {
+		if o.evidence, err = readEvidence(tx, s.Contact.Policy, now); err != nil {
+			return err
+		}
 	}
-	o.usable = allowed.admits
 	var due []Plan
 	choices := map[string][][]Option{}
 	err = o.each(tx, func(subject contact.Subject) error {

@@ -50,7 +50,7 @@ func (s *Service) Pay(ctx context.Context, who Visitor, accountID, typed string)
 }
 
 func (v *visit) allowed(bill Bill, typed string) (policy.Money, error) {
-	amount, err := new(cell.Amounts).Read(typed)
+	amount, err := (&cell.Amounts{Decimal: '.'}).Read(typed)
 	if err != nil || !slices.Contains([]string{"", "$", bill.Balance.Currency}, amount.Currency) {
 		return amount, ErrNotAmount
 	}

@@ -80,6 +80,11 @@ func (h *handset) obey(ctx context.Context, cmd command) (err error) {
 		err = h.cfg.CallMe(ctx, h.borrower)
 	case cmd.Do == "textMe" && h.cfg.TextMe != nil:
 		err = h.cfg.TextMe(ctx, h.borrower)
+	case cmd.Do == "skipWeek" && h.cfg.SkipWeek != nil:
+		var news string
+		news, err = h.cfg.SkipWeek()
+		h.sendBalance(ctx)
+		h.send(event{Kind: "skipped", Text: news})
 	case cmd.Do == "dial" && call == nil:
 		h.take(ctx, h.phone.Dial())
 	case call == nil:

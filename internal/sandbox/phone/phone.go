@@ -34,6 +34,8 @@ type Config struct {
 	Transcript func(ctx context.Context, callSID string) ([]Line, error)
 	// Balance returns what a borrower owes now. It is asked after each text, since a receipt follows each payment.
 	Balance func(context.Context, Borrower) (string, error)
+	// SkipWeek moves the clock on, and says what happened meanwhile. It finishes even if the page is closed.
+	SkipWeek func() (string, error)
 }
 
 // Borrower is someone whose part the user can play.
@@ -91,7 +93,8 @@ func (cfg Config) serveSetup(w http.ResponseWriter, _ *http.Request) {
 		TestCard  []Fact     `json:"testCard"`
 		CallMe    bool       `json:"callMe"`
 		TextMe    bool       `json:"textMe"`
-	}{cfg.Business, cfg.Borrowers, cfg.TestCard, cfg.CallMe != nil, cfg.TextMe != nil})
+		SkipWeek  bool       `json:"skipWeek"`
+	}{cfg.Business, cfg.Borrowers, cfg.TestCard, cfg.CallMe != nil, cfg.TextMe != nil, cfg.SkipWeek != nil})
 }
 
 func (cfg Config) serveSocket(w http.ResponseWriter, r *http.Request) {

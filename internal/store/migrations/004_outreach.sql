@@ -22,6 +22,9 @@ CREATE TABLE decisions (
 );
 CREATE INDEX decisions_by_day ON decisions (day);
 CREATE INDEX decisions_by_account ON decisions (account_id, at);
+-- The planner asks these two of every account, so they skip the far more numerous other rows.
+CREATE INDEX losses_avoided_by_account ON decisions (account_id, at) WHERE avoided_micros > 0;
+CREATE INDEX payments_by_account ON postings (account_id, at, channel) WHERE kind = 'payment';
 
 -- Times that a borrower has called inconvenient. days has a bit for each weekday, from Sunday.
 CREATE TABLE quiet_times (

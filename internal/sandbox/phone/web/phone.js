@@ -90,6 +90,11 @@ function showState(state) {
   else openMicrophone(sendFrame).catch((error) => complain(`No microphone (${error.message}). You can type instead.`));
 }
 
+function showSkip(running, text = "") {
+  $("skipWeek").disabled = running;
+  $("skipped").textContent = text;
+}
+
 const handlers = {
   call: () => $("captions").replaceChildren(),
   state: ({ text }) => showState(text),
@@ -97,6 +102,7 @@ const handlers = {
   transcript: showTranscript,
   texts: ({ lines }) => addLines($("thread"), lines),
   balance: ({ text }) => showBorrower(text),
+  skipped: ({ text }) => showSkip(false, text),
   error: ({ text }) => complain(text),
 };
 
@@ -112,6 +118,7 @@ function become(index) {
   $("thread").replaceChildren();
   complain("");
   showState("idle");
+  showSkip(false);
   if (socket) Object.assign(socket, { onclose: null, onmessage: null }).close();
   socket = new WebSocket(new URL(`socket?borrower=${index}`, location.href.replace("http", "ws")));
   socket.binaryType = "arraybuffer";
@@ -131,6 +138,10 @@ for (const action of ["say", "text"]) {
     event.target.reset();
   };
 }
+$("skipWeek").onclick = () => {
+  showSkip(true, "A week is passing…");
+  send("skipWeek");
+};
 const KEYS = [..."123456789*0#"];
 $("keypad").append(...KEYS.map((key) => element("button", { textContent: key, value: key, onclick: () => send("key", key) })));
 $("keypad").onkeydown = ({ key }) => {
@@ -139,6 +150,7 @@ $("keypad").onkeydown = ({ key }) => {
 $("business").textContent = setup.business || "Call";
 $("callMe").hidden = !setup.callMe;
 $("textMe").hidden = !setup.textMe;
+$("skipWeek").hidden = !setup.skipWeek;
 showFacts($("card"), setup.testCard ?? []);
 $("borrower").append(...setup.borrowers.map(({ name }) => new Option(name)));
 $("borrower").onchange = ({ target }) => become(target.selectedIndex);
