@@ -35,7 +35,11 @@ type command struct {
 	// PhoneOnFile asks for the link to go to the number in our records.
 	PhoneOnFile bool
 	Name        string
-	Answers     []policy.Answer
+	// Company is a firm that was named before it was known whether the borrower is one.
+	Company string
+	Answers []policy.Answer
+	// Bare marks an input of nothing but digits.
+	Bare bool
 	// Part is the beginning of a name or a birth date.
 	Part part
 
@@ -73,4 +77,9 @@ func (c command) wishesToPay() bool {
 // asksToPay reports whether the borrower says in so many words that they want to pay.
 func (c command) asksToPay() bool {
 	return c.has(understand.Pay, understand.PayByCard, understand.ResendLink) || c.has(understand.Plan, understand.Settle) && !c.No
+}
+
+// asksAfterPayment reports whether the command only follows up what was agreed.
+func (c command) asksAfterPayment() bool {
+	return c.has(understand.AlreadyPaid, understand.PaymentArrived, understand.LinkLife, understand.DueDate) && !c.wishesToPay()
 }

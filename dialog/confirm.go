@@ -14,6 +14,11 @@ func (t *turn) readBack(a *Account, p proposal) {
 		"amount": t.money(p.Amount), "balance": t.money(a.Balance), "destination": t.describe(p.To),
 	}}
 	switch plan := p.Plan; p.Kind {
+	case offerPayment:
+		if rest := a.Balance; t.Haggled && p.Amount.Minor < rest.Minor {
+			rest.Minor -= p.Amount.Minor
+			l.Key, l.Vars["rest"] = "read_part_payment", t.money(rest)
+		}
 	case offerPromise:
 		l.Vars["date"] = t.day(t.Wish.Day)
 	case offerPlan:

@@ -37,6 +37,7 @@ func TestCorrectingTheReadBackIsNoStop(t *testing.T) {
 		"no that's the wrong amount": "What would you like to pay", "wrong amount": "What would you like to pay",
 		"that amount is wrong, I said 100": "$100.00", "wrong number": "Which mobile number", "can you waive the late fee": "can't answer",
 		"no cancel that make it next week": "On what day", "yes but not today": "On what day",
+		"remove the late fee please": "can't answer", "what happens if I don't pay": "$200.00",
 	} {
 		for _, k := range []*talk{call(t, ""), thread(t, "")} {
 			k.verify().say("200", text).hears(reply).count(CaseOpened, 0).count(LinkAgreed, 0)
@@ -72,6 +73,7 @@ func TestAfterTheLink(t *testing.T) {
 	} {
 		thread(t, "").verify().say("200", "y", text).hears(reply)
 	}
+	thread(t, "").verify().say("200", "y", "thanks", "did my payment go through").hears("don't see that payment").neverHears("in full")
 	linked := func() *talk { return call(t, "").verify().say("200", "yes") }
 	linked().say("okay").hears("take your time").say("okay got it thanks").ended("link_sent")
 	linked().say("I didn't get it").hears("$200.00").say("no text came", "yes").count(LinkAgreed, 2)

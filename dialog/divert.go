@@ -123,6 +123,9 @@ func (t *turn) reopen(c command) bool {
 		if c.Attachment {
 			t.openCase("attachment")
 		}
+	case t.sentLink() != nil && !t.Stopped && c.asksAfterPayment():
+		t.Phase = phaseDone
+		return true
 	case !business && (c.has(understand.Thanks, understand.Goodbye) || c.Yes || c.No):
 		t.mute = true
 	case !business && (t.Stopped || t.Outcome == "callback" && !c.has(understand.Greeting)):

@@ -41,9 +41,13 @@ func (t *turn) region() policy.Region { return t.policy.Region(t.Currency) }
 func (t *turn) identify(c command) bool {
 	moved := t.noteSearch(c) || c.Part.Date != ""
 	c.Answers = slices.DeleteFunc(slices.Clone(c.Answers), func(a policy.Answer) bool { return t.isAccountID(a, c) })
-	if c.Name != "" {
-		t.Claim.Name, moved = c.Name, true
+	if t.Business {
+		c.Name = cmp.Or(c.Company, c.Name)
 	}
+	if c.Name != "" && !t.namesContact(c.Name) {
+		t.Claim.Name = c.Name
+	}
+	moved = moved || c.Name != ""
 	if len(c.Answers) > 0 {
 		t.noteAnswers(c)
 		moved = true
@@ -51,7 +55,7 @@ func (t *turn) identify(c command) bool {
 	if t.borrower == nil {
 		return moved
 	}
-	if t.Business && t.Phase == phaseFactor && !moved && c.has(understand.NoAccountID, understand.DontKnow) {
+	if t.Business && !moved && (c.has(understand.NoAccountID) || t.Phase == phaseFactor && c.has(understand.DontKnow)) {
 		t.say("cannot_verify")
 		t.Aside, moved = asidePerson, true
 	}
@@ -65,8 +69,17 @@ func (t *turn) identify(c command) bool {
 	return moved
 }
 
+// namesContact reports that someone at a business gave their own name for its name, which should cost no try.
+func (t *turn) namesContact(name string) bool {
+	return t.Business && t.borrower != nil && policy.PlainName.Accepts(t.borrower.Contact, name) &&
+		!policy.PlainName.Accepts(tradingName(t.borrower.Name), name)
+}
+
 // isAccountID spots digits that were read both as a factor and as the end of an account ID, and are the latter.
 func (t *turn) isAccountID(a policy.Answer, c command) bool {
+	if c.Bare && len(c.References) > 0 && (t.found || t.borrower == nil) {
+		return true
+	}
 	id := t.named
 	if t.borrower == nil && len(c.References) > 0 {
 		id = c.References[0]

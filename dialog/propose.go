@@ -106,6 +106,10 @@ func (t *turn) judge(a *Account) (proposal, *policy.Refusal) {
 		p.Kind = offerSettlement
 	}
 
+	if p.Kind == offerSettlement && w.Amount != nil && p.Amount == a.Balance { // to "settle" it all is to pay it
+		p.Kind = offerPayment
+	}
+
 	switch p.Kind {
 	case offerPromise:
 		p.Day, p.To = w.Day.Format(time.DateOnly), ""

@@ -14,6 +14,7 @@ import (
 func (r reader) readIdentity(c *command, text string) {
 	if r.Borrower == "" {
 		r.readPhone(c)
+		c.Company, c.Bare = r.u.Company(), r.u.OnlyDigits()
 	}
 	if r.u.OffersID() {
 		r.readReferences(c)
@@ -72,7 +73,8 @@ func (r reader) birthDate(u understand.Utterance) (policy.Answer, understand.Sta
 }
 
 func (r reader) readFactors(c *command) {
-	if r.Borrower == "" && r.u.OnlyDigits() || c.Phone != "" {
+	// Bare digits are an account ID if one was asked for, and four of them are likelier the end of one.
+	if c.Bare && (r.Phase == phaseAccount || r.u.DigitCount() <= 4) || c.Phone != "" {
 		return
 	}
 	if piece := r.u.BirthDatePart(); r.Part.Date != "" && piece != "" {

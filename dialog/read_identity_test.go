@@ -17,7 +17,7 @@ func TestTheREADMEsChat(t *testing.T) {
 func TestHonestAnswersCostNothing(t *testing.T) {
 	for _, texts := range [][]string{
 		{"Maria Garcia 94117 $200"}, {"Maria Garcia 94117"}, {"Maria Garcia 03/04/1985"}, {"This is Maria Garcia, dob 03/04/1985"},
-		{"hi", "Maria Garcia, 94117"}, {"hi", "Maria Garcia 6789"},
+		{"03/04/1985", "Maria Garcia"}, {"hi", "Maria Garcia, 94117"}, {"hi", "Maria Garcia 6789"},
 		{"hi", "Maria", "Garcia", "94117"}, {"hi", "Mrs Garcia", "Maria", "94117"}, {"hi", "Merry Christmas", "94117", "maria garcia lol"},
 		{"hi", "Maria L Garcia", "94117"}, {"hi", "Maria Elena Garcia", "94117"}, {"hi", "Garcia, Maria", "94117"},
 	} {
@@ -45,6 +45,9 @@ func TestFirstTextIsReadAsTheBorrowersRegionReadsIt(t *testing.T) {
 	for _, text := range []string{"Maria Garcia 04/03/1985", "Maria Garcia, pincode 400001"} {
 		thread(t, "", b).say(text).hears("verified")
 	}
+	for _, text := range []string{"400001", "04/03/1985", "04031985"} {
+		thread(t, "", b).say(text, "Maria Garcia").hears("verified")
+	}
 	thread(t, "", b).say("Maria Garcia 03/04/1985").count(VerificationFailed, 1)
 	thread(t, "").say("Maria Garcia 04/03/1985").count(VerificationFailed, 1)
 }
@@ -58,5 +61,9 @@ func TestBusinessContactIntroducesTheirFirm(t *testing.T) {
 	b := maria()
 	b.Name, b.Business, b.Factors = "Harbor Street Bakery", true, map[policy.Factor][]string{policy.InvoiceNumber: {"INV7041"}}
 	thread(t, "", b).say("hi", "This is Paula from Harbor Street Bakery", "INV-7041").hears("verified")
+	thread(t, "", b).say("Hi it's Paula from Harbor Street Bakery", "INV-7041").hears("verified")
+	b.Contact = "Paula Stone"
+	thread(t, "", b).say("hi", "Paula Stone", "Harbor Street Bakery", "INV-7041").hears("verified")
+	thread(t, "", b).say("hi", "I don't have an invoice number").hears("member of our team")
 	thread(t, "", b).say("hi", "Harbor Street Bakery", "I don't have the invoice number").hears("member of our team")
 }

@@ -16,7 +16,7 @@ func (r reader) readTerms(c *command) {
 
 	timing := r.Aside == asideWhen || c.has(understand.Callback)
 	dated := discussed || timing || c.wishesToPay() || c.has(understand.PayDay)
-	if !dated || len(c.Answers) > 0 || c.has(understand.DueDate) {
+	if !dated || len(c.Answers) > 0 || c.has(understand.DueDate) || !timing && r.u.NamesOtherDay() {
 		return
 	}
 	r.readDay(c)

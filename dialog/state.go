@@ -60,6 +60,8 @@ type state struct {
 	Proposal *proposal `json:"proposal,omitempty"`
 	// Heard lists the kinds of offer that have been read back for the account in hand.
 	Heard []offerKind `json:"heard,omitempty"`
+	// Haggled is set once a settlement has been asked for, after which a part payment could be mistaken for one.
+	Haggled bool `json:"haggled,omitempty"`
 	// SendTo is a number that the borrower gave for the link. ByEmail comes before it.
 	SendTo  string `json:"send_to,omitempty"`
 	ByEmail bool   `json:"by_email,omitempty"`

@@ -64,6 +64,9 @@ func TestEveryTextAfterACrisisGetsTheHelpline(t *testing.T) {
 func TestStopForAnotherNumberPromisesNoMoreThanWasDone(t *testing.T) {
 	newTalk(t, Start{Channel: policy.Voice, Party: strangerPhone}, "").
 		say("you keep calling my other number 415 555 0110 stop calling it").hears("can't change another number").count(CaseOpened, 1)
+	for _, text := range []string{"stop calling my work number", "don't call me at work", "quit texting my mom"} {
+		thread(t, "").say(text).hears("can't change another number")
+	}
 }
 
 func TestThirdPartyHearsNothingOfADebt(t *testing.T) {

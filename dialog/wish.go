@@ -19,7 +19,7 @@ func (t *turn) noteWish(c command) bool {
 	case c.has(understand.Plan) || c.Plan != policy.PlanWish{}:
 		*w = wish{Kind: offerPlan, Plan: c.Plan}
 	case c.has(understand.Settle):
-		*w = wish{Kind: offerSettlement}
+		*w, t.Haggled = wish{Kind: offerSettlement}, true
 	case c.Day.After(t.today):
 		*w = wish{Kind: offerPromise, Amount: w.Amount, Day: c.Day}
 	case c.has(understand.Promise) && !c.Day.Equal(t.today):

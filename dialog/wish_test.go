@@ -35,7 +35,11 @@ func TestCounterOfferKeepsTheSettlement(t *testing.T) {
 		return thread(t, "offers: {max_discount_percent: 20}").verify().say("will you settle for 100", "no")
 	}
 	declined().say("can you do 1100").hears("$1,100.00 settles")
-	declined().say("I'll pay 100").hears("a payment of $100.00")
+	declined().say("I'll pay 100").hears("a payment of $100.00", "$1,150.75 would still be owed")
+	for _, text := range []string{"will you take 300 to settle", "I can do 300 if you forgive the rest", "300 as payment in full"} {
+		thread(t, "").verify().say(text).hears("can't offer a discount").count(ReadBack, 0).say("ok 350").hears("not a settlement")
+	}
+	thread(t, "").verify().say("I'll pay 1250.75 to settle it", "y").linked(125075, ownPhone)
 }
 
 func TestAReplyThatRepeatsCountsAsAMiss(t *testing.T) {
@@ -70,4 +74,11 @@ func TestAllAccountsStartsWithTheFirst(t *testing.T) {
 	for _, text := range []string{"both", "all of them"} {
 		thread(t, "", b).verify().say(text).hears("Your balance is $1,250.75")
 	}
+}
+
+func TestSomeoneElsesDayIsNoPromise(t *testing.T) {
+	for _, text := range []string{"I got a letter saying to pay by March 15", "your notice is dated March 9th", "are you open saturday"} {
+		thread(t, "").say(text).verify().count(ReadBack, 0).say(text).count(ReadBack, 0)
+	}
+	thread(t, "").verify().say("your letter says I can pay on March 15").hears("You'll pay")
 }

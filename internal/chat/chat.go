@@ -16,6 +16,7 @@ import (
 	"github.com/settleline/settleline/dialog"
 	"github.com/settleline/settleline/internal/app"
 	"github.com/settleline/settleline/internal/collect/book"
+	"github.com/settleline/settleline/internal/mail"
 	"github.com/settleline/settleline/internal/store"
 	"github.com/settleline/settleline/telephony"
 )
@@ -52,6 +53,7 @@ func Open(ctx context.Context, o app.Options, accounts []book.Record, phone stri
 	if s.core, err = app.OpenThrowaway(ctx, o, accounts); err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
+	s.core.Contact.Mailer = &s.outbox // whatever the settings name, a chat sends nothing
 	routes := chi.NewRouter()
 	s.core.PaymentPage().Routes(routes)
 	s.pages = &http.Server{Handler: routes, ReadHeaderTimeout: 10 * time.Second}
@@ -114,7 +116,7 @@ func explain(tx *store.Tx, messageSID string, answer *Answer) error {
 	return err
 }
 
-// outbox is a carrier that keeps what it is given.
+// outbox is a carrier and a mailer that keeps what it is given.
 type outbox []string
 
 func (o *outbox) Call(context.Context, string, string) (string, error) {
@@ -124,4 +126,9 @@ func (o *outbox) Call(context.Context, string, string) (string, error) {
 func (o *outbox) Text(_ context.Context, _, body, ref string, _ time.Duration) (string, error) {
 	*o = append(*o, body)
 	return ref, nil
+}
+
+func (o *outbox) Send(_ context.Context, m mail.Message) (string, error) {
+	*o = append(*o, "(Email to "+m.To+")\n"+m.Text)
+	return m.Ref, nil
 }

@@ -102,6 +102,7 @@ lines:
   # Read-backs
   all_right: All right, let me read that back.
   read_payment: That's a payment of {amount}, with a secure link sent to {destination}.
+  read_part_payment: That's a payment of {amount}, which is not a settlement, so {rest} would still be owed. The link goes to {destination}.
   read_settlement: One payment of {amount} settles your balance of {balance}. The rest is forgiven once that is paid. The link goes to {destination}.
   read_plan: The plan is {amount} today, then {count} more of {each}, one every {days} days. The link for today's payment goes to {destination}.
   read_plan_uneven: The plan is {amount} today, then {count} more, one every {days} days. Each is {each}, except the last, which is {last}. The link for today's payment goes to {destination}.

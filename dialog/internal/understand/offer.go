@@ -15,6 +15,12 @@ func (u Utterance) OffersNow() bool {
 	return r.status != Absent && phrases("for-now").startsAt(u.tokens, r.to)
 }
 
+// NamesOtherDay reports whether every day named is a letter's or an office's, and so no offer.
+func (u Utterance) NamesOtherDay() bool {
+	others := phrases("other-day").find(u.tokens)
+	return len(others) > 0 && !slices.ContainsFunc(u.tokens.dayAndHourSpans(), func(day span) bool { return !others.overlap(day) })
+}
+
 func (u Utterance) offer() reading[Amount] {
 	ts := u.tokens
 	sums := ts.sums()
