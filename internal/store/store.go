@@ -36,6 +36,7 @@ type DB struct {
 	key                    *secret.Key
 	driver                 riverdriver.Driver[*sql.Tx]
 	queue                  *river.Client[*sql.Tx]
+	sharing                sharing
 }
 
 // IsPostgres reports whether a DATABASE_URL names a PostgreSQL server, not a SQLite file.

@@ -21,6 +21,8 @@ type Tx struct {
 	readOnly bool
 	// prepared keeps the bulk statements, which are slow to parse, until the transaction ends.
 	prepared map[shape]*sql.Stmt
+	// statements is set in a shared transaction.
+	statements statements
 }
 
 // Write runs fn in a transaction, which commits if fn returns nil. fn runs
@@ -99,7 +101,7 @@ func (tx *Tx) exec(query string, args ...any) error {
 
 // changed runs a statement, and reports whether it touched any row.
 func (tx *Tx) changed(query string, args ...any) (bool, error) {
-	result, err := tx.sql.ExecContext(tx.ctx, query, storable(args)...)
+	result, err := tx.execKept(query, storable(args))
 	if err != nil {
 		return false, err
 	}
@@ -109,7 +111,7 @@ func (tx *Tx) changed(query string, args ...any) (bool, error) {
 
 // all returns every row of a query. fields gives the address of each column's place in a T.
 func all[T any](tx *Tx, fields func(*T) []any, query string, args ...any) ([]T, error) {
-	rows, err := tx.sql.QueryContext(tx.ctx, query, storable(args)...)
+	rows, err := tx.queryKept(query, storable(args))
 	if err != nil {
 		return nil, err
 	}

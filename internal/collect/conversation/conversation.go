@@ -73,7 +73,7 @@ func (s *Service) take(ctx context.Context, from position, in dialog.Input, mess
 		}
 	}
 	reading = s.Engine.Consult(ctx, from.state, reading, glance{s, from.Conversation}, now)
-	err = s.DB.Write(ctx, func(tx *store.Tx) error {
+	err = s.DB.WriteShared(ctx, func(tx *store.Tx) error {
 		if err := tx.Lock(from.Party, from.ID); err != nil {
 			return err
 		}
