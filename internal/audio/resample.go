@@ -62,11 +62,7 @@ func (r *Resampler) reach() int { return len(r.phases[0]) / 2 }
 func (r *Resampler) drain(dst []int16) []int16 {
 	start := 0
 	for width := len(r.phases[0]); start+width <= len(r.window); {
-		var sum float32
-		window := r.window[start : start+width]
-		for i, tap := range r.phases[r.phase] {
-			sum += tap * window[i]
-		}
+		sum := dot(r.phases[r.phase], r.window[start:start+width])
 		dst = append(dst, int16(max(math.MinInt16, min(math.MaxInt16, math.Round(float64(sum))))))
 		r.phase += r.step
 		start += r.phase / len(r.phases)
@@ -74,6 +70,24 @@ func (r *Resampler) drain(dst []int16) []int16 {
 	}
 	r.window = append(r.window[:0], r.window[start:]...)
 	return dst
+}
+
+// dot keeps four sums, so that no addition waits for the one before.
+func dot(a, b []float32) float32 {
+	var s0, s1, s2, s3 float32
+	b = b[:len(a)]
+	i := 0
+	for ; i+8 <= len(a); i += 8 {
+		x, y := (*[8]float32)(a[i:i+8]), (*[8]float32)(b[i:i+8])
+		s0 += x[0]*y[0] + x[4]*y[4]
+		s1 += x[1]*y[1] + x[5]*y[5]
+		s2 += x[2]*y[2] + x[6]*y[6]
+		s3 += x[3]*y[3] + x[7]*y[7]
+	}
+	for ; i < len(a); i++ {
+		s0 += a[i] * b[i]
+	}
+	return s0 + s1 + s2 + s3
 }
 
 // lowPass returns a Blackman-windowed sinc for each of count positions between
