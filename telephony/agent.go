@@ -58,6 +58,9 @@ const (
 	Silence InputKind = "silence"
 	// TransferFailed means that nobody answered the number a Reply dialled.
 	TransferFailed InputKind = "transfer_failed"
+	// LastWords is speech that the end of a stream cut short. It may be half a
+	// sentence, and the reply is not spoken.
+	LastWords InputKind = "last_words"
 )
 
 // Input is one turn by the caller.

@@ -268,3 +268,17 @@ func TestTwentyCallsInterruptAndHangUpAtOnce(t *testing.T) {
 		calls.Wait()
 	})
 }
+
+func TestSpeechCutShortByAHangUpStillReachesTheAgent(t *testing.T) {
+	// Before, during and after the transcription.
+	for _, pause := range []time.Duration{0, 200 * time.Millisecond, 400 * time.Millisecond} {
+		run(t, withStream, func(r *rig) {
+			call := r.dial()
+			r.ok(call.Say(r.t.Context(), "stop calling me"))
+			r.ok(call.Pause(r.t.Context(), pause))
+			r.ok(call.HangUp(r.t.Context()))
+			time.Sleep(time.Second)
+			r.wantInputs(telephony.Input{Kind: telephony.LastWords, Text: "stop calling me"})
+		})
+	}
+}

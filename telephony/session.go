@@ -52,6 +52,7 @@ func newSession(server *Server, socket *media.Socket, callSID string) *session {
 
 // run returns when the stream is over and all that it started has stopped.
 func (s *session) run(greeting Reply) {
+	defer s.reportLastWords()
 	defer s.tasks.Wait()
 	defer s.cancel()
 	context.AfterFunc(s.ctx, s.socket.Close)
@@ -221,6 +222,24 @@ func (s *session) Answer(answer turn.Answer) {
 		})
 		return nil
 	})
+}
+
+// reportLastWords passes on speech that no turn took, such as "stop calling me"
+// followed at once by a hang-up. Nothing else is running by now.
+func (s *session) reportLastWords() {
+	ulaw := s.machine.Unanswered()
+	if ulaw == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(s.server.streams.closing, transcribeTimeout+agentTimeout)
+	defer cancel()
+	text, err := s.server.config.Transcriber.Transcribe(ctx, ulaw)
+	if err == nil && s.machine.IsMeant(text) {
+		_, err = s.server.config.Agent.Respond(ctx, Input{CallSID: s.callSID, Turn: s.reply.Turn, Kind: LastWords, Text: text})
+	}
+	if err != nil {
+		s.server.log.Warn("the caller's last words were lost", "sid", s.callSID, "error", err)
+	}
 }
 
 func (s *session) Finish(heard bool) {

@@ -95,7 +95,7 @@ func (m *Machine) Transcribed(text string) {
 	m.pending = nil
 	if u := m.speech; u != nil && t != nil && u.take == t {
 		t.done = true
-		if m.isMeant(u, text) {
+		if m.IsMeant(text) {
 			t.words = strings.TrimSpace(text)
 		}
 		if t.words != "" && m.prompt.Progress != nil {
@@ -105,9 +105,17 @@ func (m *Machine) Transcribed(text string) {
 	m.judgeSpeech()
 }
 
-// isMeant reports whether text is addressed to the agent.
-func (m *Machine) isMeant(u *utterance, text string) bool {
-	words := split(text)
+// Unanswered returns the audio of speech that has not yet ended a turn, or nil.
+func (m *Machine) Unanswered() []byte {
+	if m.speech == nil {
+		return nil
+	}
+	return m.speech.audio
+}
+
+// IsMeant reports whether text, the words of the Unanswered speech, is addressed to the agent.
+func (m *Machine) IsMeant(text string) bool {
+	u, words := m.speech, split(text)
 	switch {
 	case only(words, isFiller):
 		return false

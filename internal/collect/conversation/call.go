@@ -31,7 +31,7 @@ func (s *Service) Answer(ctx context.Context, call telephony.Call) (telephony.Re
 
 // Attach implements telephony.Agent.
 func (s *Service) Attach(ctx context.Context, callSID string) (telephony.Reply, error) {
-	err := s.DB.Write(ctx, func(tx *store.Tx) error {
+	err := s.DB.WriteShared(ctx, func(tx *store.Tx) error {
 		first, err := tx.AttachStream(callSID)
 		if err == nil && !first {
 			return telephony.ErrUnknownCall
@@ -51,6 +51,9 @@ var inputKinds = map[telephony.InputKind]dialog.InputKind{
 
 // Respond implements telephony.Agent.
 func (s *Service) Respond(ctx context.Context, in telephony.Input) (telephony.Reply, error) {
+	if in.Kind == telephony.LastWords {
+		return s.lastWords(ctx, in)
+	}
 	from, err := s.call(ctx, in.CallSID)
 	if err != nil {
 		return telephony.Reply{}, err
