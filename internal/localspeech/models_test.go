@@ -103,13 +103,16 @@ func testRecordedZIPCodes(t *testing.T, w *Worker) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if total++; plain(hear(t, w, audio.AppendULaw(nil, pcm))) == clip.Want {
+		total++
+		if heard := hear(t, w, audio.AppendULaw(nil, pcm)); plain(heard) == clip.Want {
 			right++
+		} else {
+			t.Logf("heard %q for %s", heard, clip.Want)
 		}
 	}
 	t.Logf("%d of %d ZIP codes came back as their digits", right, total)
-	if total == 0 || right*5 < total*4 {
-		t.Error("want at least four in five")
+	if total == 0 || right*10 < total*9 {
+		t.Error("want at least nine in ten")
 	}
 }
 

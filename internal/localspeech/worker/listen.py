@@ -2,6 +2,8 @@
 
 import io
 import math
+import re
+from collections.abc import Sequence
 from pathlib import Path
 
 import av
@@ -21,6 +23,11 @@ TRAILING_QUIET = 2
 SPARE_TOKENS = 16
 TOKENS_PER_SECOND = 7
 PROMPT = ("<|startoftranscript|>", "<|notimestamps|>")
+# Whisper writes digits in clumps, and so miscounts repeats: "444484" for 44484. A lone figure that it
+# gives less than one chance in ten is decoded again without the clumps.
+FIGURE = re.compile(r"\d{4,}\.?")
+UNSURE = math.log(0.1)
+USUAL_SUPPRESSIONS = -1
 
 
 class Listener:
@@ -28,6 +35,9 @@ class Listener:
         self._model = ctranslate2.models.Whisper(str(folder), compute_type="int8")
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._features = FeatureExtractor()
+        self._clumps = [
+            i for text, i in self._tokenizer.get_vocab().items() if re.fullmatch(r"Ġ?\d{2,}", text)
+        ]
         self._transcribe_window(np.zeros(RATE, np.float32))  # The first run is slow; no caller should get it.
 
     def transcribe(self, file: bytes) -> str:
@@ -45,12 +55,33 @@ class Listener:
         window = SHORT_WINDOW if seconds + TRAILING_QUIET <= SHORT_WINDOW else FULL_WINDOW
         padded = np.pad(samples, (0, window * RATE - len(samples)))
         features = np.ascontiguousarray(self._features(padded, padding=0)[np.newaxis], dtype=np.float32)
+        sound = self._model.encode(ctranslate2.StorageView.from_array(features))
+        text, score = self._decode(sound, seconds)
+        if score < UNSURE and FIGURE.fullmatch(text):
+            return recount(text, self._decode(sound, seconds, without=self._clumps)[0])
+        return text
+
+    def _decode(
+        self, sound: ctranslate2.StorageView, seconds: int, without: Sequence[int] = ()
+    ) -> tuple[str, float]:
+        """Return the words and their log probability."""
         cap = SPARE_TOKENS + TOKENS_PER_SECOND * seconds
-        # CTranslate2 generates at most half of max_length.
-        results = self._model.generate(
-            ctranslate2.StorageView.from_array(features), [list(PROMPT)], beam_size=1, max_length=2 * cap
-        )
-        tokens = results[0].sequences_ids[0]
-        if len(tokens) >= cap - len(PROMPT):
-            return ""
-        return str(self._tokenizer.decode(tokens)).strip()
+        result = self._model.generate(
+            sound,
+            [list(PROMPT)],
+            beam_size=1,
+            max_length=2 * cap,  # CTranslate2 generates at most half of it.
+            suppress_tokens=[USUAL_SUPPRESSIONS, *without],
+            return_scores=True,
+            length_penalty=0,
+        )[0]
+        tokens = result.sequences_ids[0]
+        looped = len(tokens) >= cap - len(PROMPT)
+        return "" if looped else str(self._tokenizer.decode(tokens)).strip(), result.scores[0]
+
+
+def recount(figure: str, one_by_one: str) -> str:
+    """Return the digits of one_by_one if they are the figure's with one repeat more or fewer."""
+    first, second = (re.sub(r"[ ,.-]", "", text) for text in (figure, one_by_one))
+    alike = re.sub(r"(.)\1+", r"\1", first) == re.sub(r"(.)\1+", r"\1", second)
+    return second if alike and abs(len(first) - len(second)) == 1 else figure

@@ -6,7 +6,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
-from listen import Listener
+from listen import Listener, recount
 
 
 def one_second():
@@ -30,7 +30,19 @@ class ListenTest(unittest.TestCase):
         for share, kept in [(1, False), (0.5, True)]:
 
             def generate(*_, max_length, share=share, **__):
-                return [SimpleNamespace(sequences_ids=[[1467] * int(share * max_length / 2)])]
+                return [SimpleNamespace(sequences_ids=[[1467] * int(share * max_length / 2)], scores=[0])]
 
-            with mock.patch.object(self.listener, "_model", SimpleNamespace(generate=generate)):
+            model = SimpleNamespace(encode=lambda features: features, generate=generate)
+            with mock.patch.object(self.listener, "_model", model):
                 self.assertEqual(bool(self.listener.transcribe(one_second())), kept)
+
+    def test_a_second_reading_only_changes_the_count_of_a_repeat(self):
+        for figure, one_by_one, want in [
+            ("333373", "3, 3, 3, 7, 3.", "33373"),
+            ("6014.", "6 0 0 1 4", "60014"),
+            ("71461", "7-4-4-6-1", "71461"),
+            ("1500", "1,5,5,5,5", "1500"),
+            ("1999", "nineteen ninety nine", "1999"),
+            ("1160", "", "1160"),
+        ]:
+            self.assertEqual(recount(figure, one_by_one), want)
