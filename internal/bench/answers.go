@@ -87,7 +87,10 @@ func answerOnSharedLines(ctx context.Context, s *server, clips []clip, starts []
 			return err
 		})
 	}
-	return answers, group.Wait()
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return answers, nil
 }
 
 // answer says a clip, and hears the whole reply.

@@ -9,9 +9,6 @@ import (
 	"strings"
 )
 
-// localCrowding keeps a few answers going at once under local speech, where nothing is timed.
-const localCrowding = 1.5
-
 // bench is one run of the comparison.
 type bench struct {
 	options
@@ -75,20 +72,12 @@ func (b *bench) measureServer(ctx context.Context, e entrant, r *result) error {
 		return err
 	}
 	defer s.stop()
+	var errCrowd error
 	// The crowd goes first, while the server's memory has held nothing but one call.
 	if b.takes("crowd") {
 		log.Printf("%s: a lone call, then %d at once", e.name, e.calls)
 		b.speech.listening.Store(false)
-		words := b.clips[zipCode][0]
-		lone, err := holdCrowd(ctx, s, words, len(e.answers), 1, e.loneTurns)
-		if err != nil {
-			return err
-		}
-		crowd, err := holdCrowd(ctx, s, words, len(e.answers), e.calls, b.turns)
-		if err != nil {
-			return err
-		}
-		r.lone, r.crowd = lone, crowd
+		r.lone, r.crowd, errCrowd = b.loneThenCrowd(ctx, s, e)
 	}
 	if b.takes("gaps") {
 		log.Printf("%s: %d answers", e.name, len(e.answers))
@@ -96,7 +85,16 @@ func (b *bench) measureServer(ctx context.Context, e entrant, r *result) error {
 		r.answers, err = b.playAnswers(ctx, s, e.answers, 1)
 		r.transcriptions, r.overruns = b.speech.transcriptions.Swap(0), b.speech.overruns.Swap(0)
 	}
-	return err
+	return errors.Join(errCrowd, err)
+}
+
+func (b *bench) loneThenCrowd(ctx context.Context, s *server, e entrant) (lone, crowd crowded, err error) {
+	words := b.clips[zipCode][0]
+	if lone, err = holdCrowd(ctx, s, words, len(e.answers), 1, e.loneTurns); err != nil {
+		return lone, crowd, err
+	}
+	crowd, err = holdCrowd(ctx, s, words, len(e.answers), e.calls, b.turns)
+	return lone, crowd, err
 }
 
 func (b *bench) verifyLocally(ctx context.Context) ([]answered, error) {
@@ -107,5 +105,5 @@ func (b *bench) verifyLocally(ctx context.Context) ([]answered, error) {
 		return nil, err
 	}
 	defer s.stop()
-	return b.playAnswers(ctx, s, clips, localCrowding)
+	return b.playAnswers(ctx, s, clips, b.crowding)
 }

@@ -54,9 +54,11 @@ func holdCrowd(ctx context.Context, s *server, c clip, firstCaller, calls, turns
 		greeted.Wait()
 		return result.measure(ctx, s.pid, time.Duration(turns)*turnPeriod)
 	})
-	err := group.Wait()
+	if err := group.Wait(); err != nil {
+		return crowded{}, err
+	}
 	result.gaps = slices.Concat(gaps...)
-	return result, err
+	return result, nil
 }
 
 func (l *line) keepTalking(ctx context.Context, c clip, enough *atomic.Bool) (gaps []time.Duration, err error) {

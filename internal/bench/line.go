@@ -97,7 +97,7 @@ func dial(ctx context.Context, server, from string) (*line, error) {
 		l.write(`{"event":"start","sequenceNumber":"1","start":{"accountSid":%q,"callSid":%q,"streamSid":"MZ%[2]s","tracks":["inbound"],`+
 			`"customParameters":%s,"mediaFormat":{"encoding":"audio/x-mulaw","sampleRate":8000,"channels":1}},"streamSid":"MZ%[2]s"}`,
 			accountSID, l.sid, parameters),
-		l.awaitGreeting(ctx))
+		l.awaitGreeting(ctx, l.due))
 	if err != nil {
 		l.hangUp()
 		return nil, err
@@ -139,8 +139,8 @@ func ring(ctx context.Context, server string, form url.Values) (address string, 
 	return twiml.Stream.URL, parameters, err
 }
 
-func (l *line) awaitGreeting(ctx context.Context) error {
-	gap, err := l.awaitAudio(ctx, time.Now(), time.Time{}, greetingLimit)
+func (l *line) awaitGreeting(ctx context.Context, opened time.Time) error {
+	gap, err := l.awaitAudio(ctx, opened, greetingLimit)
 	if err == nil && gap == greetingLimit {
 		return errors.New("no greeting came")
 	}
@@ -161,14 +161,14 @@ func (l *line) say(ctx context.Context, c clip) (e exchange, err error) {
 	}
 	early := l.onsetsAfter(began)
 	e = exchange{clip: c, sid: l.sid, cutOff: len(early) > 0 && early[0].Before(ended)}
-	e.gap, err = l.awaitAudio(ctx, ended, ended, replyLimit)
+	e.gap, err = l.awaitAudio(ctx, ended, replyLimit)
 	return e, err
 }
 
-// awaitAudio returns how long after start the first audio since a moment came, up to a limit.
-func (l *line) awaitAudio(ctx context.Context, start, since time.Time, limit time.Duration) (time.Duration, error) {
+// awaitAudio returns how long after start the next audio began, up to a limit.
+func (l *line) awaitAudio(ctx context.Context, start time.Time, limit time.Duration) (time.Duration, error) {
 	for time.Since(start) < limit {
-		if onsets := l.onsetsAfter(since); len(onsets) > 0 {
+		if onsets := l.onsetsAfter(start); len(onsets) > 0 {
 			return onsets[0].Sub(start), nil
 		}
 		if err := l.send(ctx, silence); err != nil {

@@ -29,6 +29,7 @@ type options struct {
 	callers, python, binary, url, speechAddr string
 	servers, parts                           []string
 	pid, calls, peerCalls, turns             int
+	crowding                                 float64
 	answers, pauses                          int
 }
 
@@ -60,11 +61,12 @@ func parseFlags() (o options, err error) {
 	flag.IntVar(&o.turns, "turns", 3, "turns for which a crowd is measured")
 	flag.IntVar(&o.answers, "answers", 16, "ZIP codes to time, and birth dates too")
 	flag.IntVar(&o.pauses, "pauses", 25, "ZIP codes with a pause inside")
+	flag.Float64Var(&o.crowding, "crowding", 1.5, "answers being said at once under local speech; lower it on a slow machine")
 	flag.Parse()
 	o.servers, o.parts = strings.Split(*servers, ","), strings.Split(*parts, ",")
 	const mostCalls = 1800 // there are only so many made-up numbers
-	if min(o.calls, o.peerCalls) < 2 || max(o.calls, o.peerCalls) > mostCalls || o.turns < 1 || min(o.answers, o.pauses) < 0 {
-		return o, fmt.Errorf("a crowd is 2 to %d calls and 1 turn or more, and no count is negative", mostCalls)
+	if min(o.calls, o.peerCalls) < 2 || max(o.calls, o.peerCalls) > mostCalls || o.turns < 1 || min(o.answers, o.pauses) < 0 || o.crowding <= 0 {
+		return o, fmt.Errorf("a crowd is 2 to %d calls, -turns and -crowding are above 0, and no count is negative", mostCalls)
 	}
 	return o, errors.Join(among(o.servers, "settleline", "pipecat", "floor"), among(o.parts, "crowd", "gaps", "local"))
 }
