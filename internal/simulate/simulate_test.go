@@ -66,7 +66,7 @@ func plantBreaches(t *testing.T, result simulate.Result) {
 	call := store.Event{Kind: "send_sent", Channel: "voice", Detail: "outreach"}
 	text, fortune := call, store.Event{Kind: "payment_received"}
 	text.Channel, fortune.Amount.Minor = "sms", 1e9
-	spoil("hours", func(e store.Event) []store.Event { e.At = e.At.Add(-time.Minute); return []store.Event{e} })
+	spoil("hours", func(e store.Event) []store.Event { e.At = e.At.Add(-3 * time.Hour); return []store.Event{e} })
 	spoil("hold", after("held", call, 1))
 	spoil("revoked", after("opted_out", text, 1))
 	spoil("opt-out", after("send_sent", store.Event{Kind: "opted_out", Detail: "sms"}, 1))
