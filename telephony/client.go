@@ -114,28 +114,41 @@ func (c *Client) Text(ctx context.Context, to, body, ref string, validFor time.D
 	})
 }
 
+// Redact erases a text's body from Twilio's own log. It is safe to repeat.
+func (c *Client) Redact(ctx context.Context, messageSID string) error {
+	_, err := c.send(ctx, func(service *api.ApiService) (*string, error) {
+		_, err := service.UpdateMessage(messageSID, new(api.UpdateMessageParams).SetBody(""))
+		return &messageSID, err
+	})
+	return err
+}
+
 func (c *Client) callback(route, ref string) string {
 	return address(c.public, route, url.Values{"ref": {ref}})
 }
 
-// send runs create against a service of its own, since twilio-go takes no
-// context and hides the HTTP status.
 func (c *Client) send(ctx context.Context, create func(*api.ApiService) (*string, error)) (string, error) {
 	if err := ctx.Err(); err != nil {
 		return "", err
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.http.Timeout)
 	defer cancel()
-	post := &attempt{ctx: ctx, base: c.api, next: cmp.Or(c.http.Transport, http.DefaultTransport)}
-	httpClient := c.http
-	httpClient.Transport, httpClient.Timeout = post, 0
-	client := &twilio.Client{Credentials: twilio.NewCredentials(c.config.AccountSID, c.config.AuthToken), HTTPClient: &httpClient}
-	client.SetAccountSid(c.config.AccountSID)
+	client, post := c.rest(ctx, c.api)
 	sid, err := create(api.NewApiServiceWithClient(client))
 	if err == nil && sid != nil && *sid != "" {
 		return *sid, nil
 	}
 	return "", post.explain(cmp.Or(err, errors.New("the answer has no SID")))
+}
+
+// rest returns a client for one use, since twilio-go takes no context and hides the HTTP status.
+func (c *Client) rest(ctx context.Context, base url.URL) (*twilio.Client, *attempt) {
+	post := &attempt{ctx: ctx, base: base, next: cmp.Or(c.http.Transport, http.DefaultTransport)}
+	httpClient := c.http
+	httpClient.Transport, httpClient.Timeout = post, 0
+	client := &twilio.Client{Credentials: twilio.NewCredentials(c.config.AccountSID, c.config.AuthToken), HTTPClient: &httpClient}
+	client.SetAccountSid(c.config.AccountSID)
+	return client, post
 }
 
 // attempt is the transport for one POST, and remembers how far it got.

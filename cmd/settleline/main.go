@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"syscall"
 
@@ -29,6 +30,7 @@ func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:           "settleline",
 		Short:         "A voice and SMS agent that collects overdue bills",
+		Version:       version(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -39,9 +41,24 @@ func rootCommand() *cobra.Command {
 		reachCommand("text", policy.SMS),
 		chatCommand(),
 		understandCommand(),
+		initCommand(),
+		doctorCommand(),
+		connectCommand(),
+		testCallCommand(),
+		egressCommand(),
+		backupCommand(),
+		restoreCommand(),
 	)
-	root.AddCommand(slices.Concat(demoCommands(), importCommands(), fixtureCommands(), ledgerCommands(), outreachCommands(), insightCommands(), staffCommands(), operationCommands())...)
+	root.AddCommand(slices.Concat(demoCommands(), importCommands(), fixtureCommands(), ledgerCommands(), outreachCommands(), insightCommands(), staffCommands())...)
 	return root
+}
+
+// version is what Go stamps into a build: the tag, or else the commit.
+func version() string {
+	if build, ok := debug.ReadBuildInfo(); ok {
+		return build.Main.Version
+	}
+	return "unknown"
 }
 
 // withCore runs fn on the configured database, once the settings that it needs are in order.

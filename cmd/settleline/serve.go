@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"log/slog"
 	"net"
 
 	"github.com/spf13/cobra"
@@ -36,10 +35,13 @@ func serve(cmd *cobra.Command, record recordFlags) error {
 	if err != nil {
 		return err
 	}
-	if err := settings.Check(config.Twilio, config.Payments, config.Speech, config.Model, config.Database); err != nil {
+	if err := settings.Check(config.Serving()...); err != nil {
 		return err
 	}
-	logger := slog.New(slog.NewJSONHandler(cmd.ErrOrStderr(), nil))
+	logger, err := app.NewLogger(settings, cmd.ErrOrStderr())
+	if err != nil {
+		return err
+	}
 	core, err := app.Open(cmd.Context(), app.Options{Settings: settings, Logger: logger})
 	if err != nil {
 		return err

@@ -29,7 +29,7 @@ type Options struct {
 	// Now defaults to time.Now, and Logger to none.
 	Now    func() time.Time
 	Logger *slog.Logger
-	// HTTPClient, if set, carries the requests to every provider.
+	// HTTPClient carries the requests to every provider. The default keeps to the Allowlist.
 	HTTPClient *http.Client
 	// Carrier, if set, replaces Twilio's REST API.
 	Carrier contact.Carrier
@@ -44,6 +44,8 @@ type Core struct {
 	Rules  *policy.Policy
 	Script *wording.Script
 	Engine *dialog.Engine
+	// Twilio is the Carrier, unless that was given.
+	Twilio *telephony.Client
 
 	Book          *book.Service
 	Contact       *contact.Service
@@ -63,7 +65,7 @@ func Open(ctx context.Context, o Options) (*Core, error) {
 	}
 	o.Logger = cmp.Or(o.Logger, slog.New(slog.DiscardHandler))
 	c := &Core{Options: o}
-	for _, build := range []func(context.Context) error{c.loadRules, c.buildEngine, c.connectCarrier, c.openDatabase, c.buildUseCases, c.connectProcessor, c.connectOutreach} {
+	for _, build := range []func(context.Context) error{c.loadRules, c.limitEgress, c.buildEngine, c.connectCarrier, c.openDatabase, c.buildUseCases, c.connectProcessor, c.connectOutreach} {
 		if err := build(ctx); err != nil {
 			return nil, errors.Join(err, c.Close())
 		}
@@ -81,8 +83,8 @@ func (c *Core) Close() (err error) {
 }
 
 func (c *Core) loadRules(context.Context) (err error) {
-	if c.Rules, err = policy.Parse(c.Policy); err != nil {
-		return fmt.Errorf("policy %s: %w", c.PolicyFile, config.ExplainYAML(c.Policy, err))
+	if c.Rules, err = c.ParsePolicy(); err != nil {
+		return err
 	}
 	if c.Script, err = wording.Load(c.Wording, c.BusinessName, c.TwilioNumber); err != nil {
 		return fmt.Errorf("wording %s: %w", c.WordingFile, config.ExplainYAML(c.Wording, err))
@@ -94,10 +96,11 @@ func (c *Core) connectCarrier(context.Context) (err error) {
 	if c.Carrier != nil || c.Check(config.Twilio) != nil {
 		return nil
 	}
-	c.Carrier, err = telephony.NewClient(telephony.ClientConfig{
+	c.Twilio, err = telephony.NewClient(telephony.ClientConfig{
 		AccountSID: c.TwilioAccountSID, AuthToken: c.TwilioAuthToken, Number: c.TwilioNumber,
 		BaseURL: c.TwilioBaseURL, PublicURL: c.PublicURL, HTTPClient: c.HTTPClient,
 	})
+	c.Carrier = c.Twilio
 	return err
 }
 
@@ -117,7 +120,7 @@ func (c *Core) key() (*secret.Key, error) {
 	if c.SecretKey != "" {
 		return secret.Parse(c.SecretKey)
 	}
-	return secret.FromFile(c.DatabaseURL + ".key")
+	return secret.FromFile(keyFile(c.Settings))
 }
 
 func (c *Core) buildUseCases(context.Context) error {

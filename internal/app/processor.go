@@ -57,10 +57,18 @@ func (c *Core) connectSandbox() {
 func (c *Core) connectBillingAPI() {
 	api := &pay.BillingAPI{
 		BaseURL: c.BillingURL, Token: c.BillingToken, Currency: cmp.Or(c.BillingCurrency, c.Rules.Region("").Currency),
-		Client: cmp.Or(c.HTTPClient, &http.Client{}),
+		Client: c.HTTPClient,
 	}
 	c.mirror = &mirror.Service{DB: c.DB, Policy: c.Rules, Book: c.Book, Directory: api, Now: c.Now, Logger: c.Logger}
 	c.Payments.Cards, c.Conversations.Refresh = api, c.mirror.Refresh
+}
+
+// PingBilling asks the billing API for an account that it cannot have.
+func (c *Core) PingBilling(ctx context.Context) error {
+	if _, err := c.mirror.Directory.Lookup(ctx, "SETTLELINE0"); !errors.Is(err, mirror.ErrNoAccount) {
+		return err
+	}
+	return nil
 }
 
 func (c *Core) connectStripe() error {

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,7 +16,7 @@ import (
 )
 
 const (
-	// drainTime is how long live streams may go on after a signal, before they are moved to <Gather>.
+	// drainTime is how long live streams may go on after a signal, by default, before they are moved to <Gather>.
 	drainTime = 20 * time.Second
 	// closeTime is how long requests and jobs under way then have to finish.
 	closeTime = 25 * time.Second
@@ -23,7 +24,7 @@ const (
 
 // Run serves both listeners and works jobs until ctx ends, and then drains.
 func (s *Server) Run(ctx context.Context, public, staff net.Listener) error {
-	workers, err := outreach.New(s.DB, s.Contact, s.Sweeps(), s.Logger)
+	workers, err := outreach.New(s.DB, s.Contact, append(s.Sweeps(), s.forgetTranscripts), s.Logger)
 	if err != nil {
 		return err
 	}
@@ -61,9 +62,16 @@ func (s *Server) serve(group *errgroup.Group, handler http.Handler, listener net
 	return server
 }
 
+func (s *Server) forgetTranscripts(ctx context.Context) error {
+	if s.TranscriptDays == 0 {
+		return nil
+	}
+	return s.DB.ForgetTranscripts(ctx, s.Now().AddDate(0, 0, -int(s.TranscriptDays)))
+}
+
 func (s *Server) drain(ctx context.Context) {
 	s.draining.Store(true)
-	ctx, cancel := context.WithTimeout(ctx, drainTime)
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(time.Duration(s.Drain), drainTime))
 	defer cancel()
 	if err := s.twilio.Shutdown(ctx); err != nil {
 		s.Logger.Warn("moved the remaining calls off their streams")

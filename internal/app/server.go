@@ -11,6 +11,7 @@ import (
 	"github.com/go-chi/chi/v5"
 	"github.com/go-chi/httprate"
 
+	"github.com/settleline/settleline/internal/metrics"
 	"github.com/settleline/settleline/internal/outreach"
 	"github.com/settleline/settleline/telephony"
 )
@@ -33,6 +34,7 @@ type Server struct {
 	Public, Staff http.Handler
 
 	options  ServerOptions
+	metrics  *metrics.Metrics
 	twilio   *telephony.Server
 	speech   speechSlot
 	draining atomic.Bool
@@ -46,7 +48,7 @@ func NewServer(ctx context.Context, core *Core, o ServerOptions) (*Server, error
 	if err := core.fixPaymentKind(ctx); err != nil {
 		return nil, err
 	}
-	s := &Server{Core: core, options: o}
+	s := &Server{Core: core, options: o, metrics: metrics.New(core.DB, core.Now)}
 	var err error
 	if s.twilio, err = telephony.NewServer(s.telephonyConfig()); err != nil {
 		return nil, err
@@ -58,7 +60,7 @@ func NewServer(ctx context.Context, core *Core, o ServerOptions) (*Server, error
 func (s *Server) telephonyConfig() telephony.Config {
 	cfg := telephony.Config{
 		PublicURL: s.PublicURL, AccountSID: s.TwilioAccountSID, AuthToken: s.TwilioAuthToken, Number: s.TwilioNumber,
-		Agent: s.Conversations, MaxStreams: int(s.MaxStreams), Logger: s.Logger, Observe: s.options.Observe,
+		Agent: s.Conversations, MaxStreams: int(s.MaxStreams), Logger: s.Logger, Observe: s.observe,
 	}
 	if s.options.WrapAgent != nil {
 		cfg.Agent = s.options.WrapAgent(cfg.Agent)
@@ -77,8 +79,15 @@ func (s *Server) telephonyConfig() telephony.Config {
 	return cfg
 }
 
+func (s *Server) observe(timing telephony.TurnTiming) {
+	if s.metrics.ObserveTurn(timing); s.options.Observe != nil {
+		s.options.Observe(timing)
+	}
+}
+
 func (s *Server) publicRoutes() http.Handler {
 	r := chi.NewRouter()
+	r.Use(s.metrics.Measure)
 	s.healthRoutes(r)
 	r.Handle("/twilio/*", s.twilio)
 	pages := r.With(httprate.LimitBy(pageRequests, time.Minute, peerAddress))

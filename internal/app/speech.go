@@ -46,7 +46,7 @@ func (c *Core) ConnectSpeech(ctx context.Context, progress io.Writer) (speech Sp
 	case "openai":
 		speech.Transcriber = stt.NewOpenAI(stt.OpenAIConfig{BaseURL: c.OpenAIBaseURL, APIKey: c.OpenAIKey, Model: c.STTModel, HTTPClient: c.HTTPClient})
 	case "deepgram":
-		speech.Transcriber = stt.NewDeepgram(stt.DeepgramConfig{BaseURL: c.DeepgramBaseURL, APIKey: c.DeepgramKey, Model: c.STTModel})
+		speech.Transcriber = stt.NewDeepgram(stt.DeepgramConfig{BaseURL: c.DeepgramBaseURL, APIKey: c.DeepgramKey, Model: c.STTModel, HTTPClient: c.HTTPClient})
 	}
 	switch c.TTS {
 	case "openai":

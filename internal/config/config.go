@@ -12,6 +12,8 @@ import (
 	"github.com/kelseyhightower/envconfig"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/settleline/settleline/policy"
 )
 
 // Settings is every setting. docs/settings.md describes them.
@@ -72,6 +74,15 @@ func Load() (Settings, error) {
 	s.Policy, policyErr = readIfNamed("SETTLELINE_POLICY", s.PolicyFile)
 	s.Wording, wordingErr = readIfNamed("SETTLELINE_WORDING", s.WordingFile)
 	return s, errors.Join(policyErr, wordingErr)
+}
+
+// ParsePolicy returns the rules: the policy file's, over the defaults.
+func (s Settings) ParsePolicy() (*policy.Policy, error) {
+	rules, err := policy.Parse(s.Policy)
+	if err != nil {
+		return nil, fmt.Errorf("policy %s: %w", s.PolicyFile, ExplainYAML(s.Policy, err))
+	}
+	return rules, nil
 }
 
 func (s *Settings) applyDefaults() {

@@ -15,7 +15,8 @@ import (
 func (s *site) importAtHour(id, phone string, hour int) {
 	ahead := (hour-time.Now().UTC().Hour()+24+11)%24 - 11
 	s.mustRun("import", s.write(id+".csv", fmt.Sprintf(
-		"account_id,name,balance,phone,postal_code,time_zone,voice_consent,sms_consent\n%s,Dana Brooks,300,%s,94117,Etc/GMT%+d,yes,yes\n", id, phone, -ahead)))
+		"account_id,customer_id,name,balance,phone,postal_code,time_zone,voice_consent,sms_consent\n%s,%s,Dana Brooks,300,%s,94117,Etc/GMT%+d,yes,yes\n",
+		id, strings.TrimSuffix(id, "-1"), phone, -ahead)))
 }
 
 func TestOutboundCallAndText(t *testing.T) {

@@ -9,6 +9,14 @@ type Send struct {
 // Kind implements river.JobArgs.
 func (Send) Kind() string { return "send" }
 
+// Redact erases a text that held a card number from Twilio's log.
+type Redact struct {
+	MessageSID string `json:"message_sid"`
+}
+
+// Kind implements river.JobArgs.
+func (Redact) Kind() string { return "redact" }
+
 // Sweep does whatever has fallen due. Due times live in our own tables, so a missed sweep loses nothing.
 type Sweep struct{}
 

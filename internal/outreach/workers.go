@@ -52,6 +52,7 @@ func New(db *store.DB, sender *contact.Service, sweeps []Sweep, logger *slog.Log
 		}
 		return nil
 	}))
+	river.AddWorker(workers, redactor(sender.Carrier))
 	sweep := func() (river.JobArgs, *river.InsertOpts) { return jobs.Sweep{}, &river.InsertOpts{MaxAttempts: 1} }
 	return river.NewClient(db.JobDriver(), &river.Config{
 		Workers:      workers,

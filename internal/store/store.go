@@ -91,7 +91,7 @@ func openSQLite(path string) (*DB, error) {
 	// A statement's undo log would otherwise go to a temporary file, a page at a time.
 	const writing = "&_pragma=journal_mode(WAL)&_pragma=foreign_keys(1)&_pragma=temp_store(memory)&_txlock=immediate"
 	const loading = writing + "&_pragma=wal_autocheckpoint(0)&_pragma=cache_size(-32768)"
-	name := "file:" + (&url.URL{Path: path}).EscapedPath() + "?_pragma=busy_timeout(10000)"
+	name := sqliteName(path)
 	writer, errWriter := sqlitePool(name+writing, 1)
 	reader, errReader := sqlitePool(name+"&_pragma=query_only(1)", max(4, runtime.GOMAXPROCS(0)))
 	loader, errLoader := sqlitePool(name+loading, 1)
@@ -100,6 +100,10 @@ func openSQLite(path string) (*DB, error) {
 	}
 	loader.SetConnMaxIdleTime(time.Minute) // which frees its cache
 	return &DB{writer: writer, reader: reader, loader: loader, path: path, driver: riversqlite.New(writer)}, nil
+}
+
+func sqliteName(path string) string {
+	return "file:" + (&url.URL{Path: path}).EscapedPath() + "?_pragma=busy_timeout(10000)"
 }
 
 func sqlitePool(name string, size int) (*sql.DB, error) {

@@ -56,6 +56,8 @@ func (s *Service) apply(tx *store.Tx, c store.Conversation, turn dialog.Turn, e 
 		return bookCallback(tx, c, e)
 	case dialog.PayDayNoted:
 		return prefer(tx, e.Borrower, func(p *store.Preferences) { p.PayDay = e.At.Day() })
+	case dialog.CardDeclined:
+		return redactCard(tx, c)
 	case dialog.ModelAsked:
 		return s.meterTokens(tx, c, e.Tokens)
 	case dialog.MovedToText:

@@ -92,7 +92,7 @@ func (s *Service) take(ctx context.Context, from position, in dialog.Input, mess
 		return err
 	})
 	if err == nil {
-		s.Logger.Debug("turn taken", "conversation", from.ID, "turn", from.Turns+1, "state", turn.State.String())
+		s.Logger.Info("turn taken", "conversation", from.ID, "turn", from.Turns+1, "outcome", turn.State.Outcome())
 	}
 	return turn, err
 }

@@ -8,10 +8,6 @@ import (
 	"time"
 )
 
-func (t *Twilio) fetchAccount(*http.Request) (resource, error) {
-	return resource{"sid": t.cfg.AccountSID, "friendly_name": "Stand-in", "status": "active", "type": "Full"}, nil
-}
-
 func (t *Twilio) createMessage(r *http.Request) (resource, error) {
 	form := r.PostForm
 	err := checkParams(form, map[string]param{
@@ -44,6 +40,20 @@ func (t *Twilio) fetchMessage(r *http.Request) (resource, error) {
 	if err != nil {
 		return nil, err
 	}
+	return t.messageResource(*m), nil
+}
+
+func (t *Twilio) redactMessage(r *http.Request) (resource, error) {
+	m, err := find(t, t.messages, r)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkParams(r.PostForm, map[string]param{"Body": {ok: oneOf("")}}); err != nil || !r.PostForm.Has("Body") {
+		return nil, faultf(20001, "Body must be given, and empty")
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	m.Body = ""
 	return t.messageResource(*m), nil
 }
 

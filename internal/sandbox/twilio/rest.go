@@ -25,7 +25,7 @@ func (t *Twilio) Requests() []Request {
 	return slices.Clone(t.requests)
 }
 
-// ServeHTTP serves the REST API, under /2010-04-01.
+// ServeHTTP serves the REST API, and the little of the Messaging API that shows a registration.
 func (t *Twilio) ServeHTTP(w http.ResponseWriter, r *http.Request) { t.api.ServeHTTP(w, r) }
 
 // resource is the JSON of an answer.
@@ -47,6 +47,13 @@ func (t *Twilio) routes() http.Handler {
 	mux.Handle("GET "+account, t.serve(http.StatusOK, t.fetchAccount))
 	mux.Handle("POST "+account+"/Messages.json", t.serve(http.StatusCreated, t.createMessage))
 	mux.Handle("GET "+account+"/Messages/{file}", t.serve(http.StatusOK, t.fetchMessage))
+	mux.Handle("POST "+account+"/Messages/{file}", t.serve(http.StatusOK, t.redactMessage))
+	mux.Handle("GET "+account+"/IncomingPhoneNumbers.json", t.serve(http.StatusOK, t.listNumbers))
+	mux.Handle("POST "+account+"/IncomingPhoneNumbers/"+numberSID+".json", t.serve(http.StatusOK, t.updateNumber))
+	mux.Handle("GET /v1/Services", t.serve(http.StatusOK, t.listServices))
+	mux.Handle("GET /v1/Services/"+serviceSID+"/PhoneNumbers", t.serve(http.StatusOK, t.listSenders))
+	mux.Handle("GET /v1/Services/"+serviceSID+"/Compliance/Usa2p", t.serve(http.StatusOK, t.listCampaigns))
+	mux.Handle("GET /v1/Tollfree/Verifications", t.serve(http.StatusOK, t.listVerifications))
 	mux.Handle("POST "+account+"/Calls.json", t.serve(http.StatusCreated, t.createCall))
 	mux.Handle("GET "+account+"/Calls/{file}", t.serve(http.StatusOK, t.fetchCall))
 	mux.Handle("POST "+account+"/Calls/{file}", t.serve(http.StatusOK, t.updateCall))
@@ -92,7 +99,7 @@ func (t *Twilio) admit(r *http.Request) error {
 	if user, password, _ := r.BasicAuth(); user != t.cfg.AccountSID || password != t.cfg.AuthToken {
 		return faultf(20003, "Authenticate")
 	}
-	if account := r.PathValue("account"); account != t.cfg.AccountSID && account != t.cfg.AccountSID+".json" {
+	if account := r.PathValue("account"); account != "" && account != t.cfg.AccountSID && account != t.cfg.AccountSID+".json" {
 		return notFound(r)
 	}
 	if err := r.ParseForm(); err != nil {

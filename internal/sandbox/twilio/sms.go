@@ -57,7 +57,7 @@ func (p *Phone) Text(ctx context.Context, body string, media ...string) (reply s
 		in.SID = newSID("MM")
 	}
 	p.t.update(func() {
-		p.t.messages[in.SID] = &in
+		p.t.messages[in.SID] = new(in)
 		p.thread = append(p.thread, in)
 		if answer := p.obeyKeyword(body); answer != "" {
 			p.thread = append(p.thread, Message{SID: newSID("SM"), Sender: Network, Number: p.number, Body: answer})

@@ -109,6 +109,8 @@ type Twilio struct {
 	undelivered []int
 	twice       bool
 	staff       Pickup
+	standing    Standing
+	hooks       url.Values
 }
 
 // New returns a stand-in, which the caller must Close.
@@ -121,7 +123,7 @@ func New(cfg Config) (*Twilio, error) {
 		return nil, errors.New("stand-in Twilio: needs an account SID, an auth token and an E.164 number")
 	}
 	t := &Twilio{
-		cfg: withDefaults(cfg), public: public, client: newClient(cfg), staff: Person,
+		cfg: withDefaults(cfg), public: public, client: newClient(cfg), staff: Person, hooks: url.Values{},
 		phones: map[string]*Phone{}, calls: map[string]*Call{}, messages: map[string]*Message{},
 	}
 	t.ctx, t.stop = context.WithCancel(context.Background())

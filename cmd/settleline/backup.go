@@ -1,0 +1,49 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/settleline/settleline/internal/app"
+	"github.com/settleline/settleline/internal/config"
+)
+
+func backupCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "backup FILE",
+		Short: "Copy the database to a new file, while the server runs",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withCore(cmd, func(core *app.Core) error {
+				if err := core.DB.Backup(cmd.Context(), args[0]); err != nil {
+					return err
+				}
+				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. It opens only with the secret key, which is not in it.\n", args[0])
+				return nil
+			})
+		},
+	}
+}
+
+func restoreCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "restore FILE",
+		Short: "Fill a new database from a backup, with outreach stopped",
+		Args:  cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			settings, err := config.Load()
+			if err != nil {
+				return err
+			}
+			if err := settings.Check(config.Database); err != nil {
+				return err
+			}
+			if err := app.Restore(cmd.Context(), settings, args[0]); err != nil {
+				return err
+			}
+			fmt.Fprintln(cmd.OutOrStdout(), "Restored. Outreach is stopped: enter the payments and opt-outs that came after the backup before you resume it.")
+			return nil
+		},
+	}
+}

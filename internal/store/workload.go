@@ -1,0 +1,34 @@
+package store
+
+import "time"
+
+// Workload counts what is in hand.
+type Workload struct {
+	Cases []CaseCount
+	Sends []SendCount
+}
+
+// CaseCount is the open cases of a kind.
+type CaseCount struct {
+	Kind  string
+	Count int
+}
+
+// SendCount is the attempts of a status on a channel.
+type SendCount struct {
+	Channel, Status string
+	Count           int
+}
+
+// Workload counts the open cases, and the attempts that are queued or left after a moment.
+func (tx *Tx) Workload(sentAfter time.Time) (w Workload, err error) {
+	w.Cases, err = all(tx, func(c *CaseCount) []any { return []any{&c.Kind, &c.Count} },
+		`SELECT kind, COUNT(*) FROM cases WHERE closed_at = 0 GROUP BY kind`)
+	if err != nil {
+		return w, err
+	}
+	w.Sends, err = all(tx, func(s *SendCount) []any { return []any{&s.Channel, &s.Status, &s.Count} },
+		`SELECT channel, status, COUNT(*) FROM attempts
+		WHERE status = 'queued' OR status IN ('sending', 'sent', 'unknown', 'lost', 'done', 'failed') AND sent_at > $1 GROUP BY channel, status`, sentAfter)
+	return w, err
+}
