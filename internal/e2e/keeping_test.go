@@ -23,7 +23,7 @@ func TestBackupOfALiveServerIsRestoredWhole(t *testing.T) {
 		s := newSite(t, database, "PATH="+os.Getenv("PATH")).start()
 		s.post(s.linkByText("200"), cardForm(testCard))
 		s.nextText(mariaPhone)
-		s.text(mariaPhone, "I want to pay 50 more", "yes")
+		s.text(mariaPhone, "I want to pay 100 more", "yes")
 		unpaid := s.nextText(mariaPhone).Link()
 		ledger, backup := string(s.mustRun("ledger", "export")), filepath.Join(s.dir, "backup")
 		s.mustRun("backup", backup)
@@ -38,8 +38,8 @@ func TestBackupOfALiveServerIsRestoredWhole(t *testing.T) {
 		s.contains(string(s.mustRun("outreach")), "stopped")
 		s.contains(s.start().post(unpaid, cardForm(testCard)).body, "Payment received")
 		s.contains(string(s.mustRun("ledger", "check")), "balances")
-		if got := s.maria().Balance; got != 100075 {
-			t.Errorf("the balance is %d, want 100075", got)
+		if got := s.maria().Balance; got != 95075 {
+			t.Errorf("the balance is %d, want 95075", got)
 		}
 	})
 }

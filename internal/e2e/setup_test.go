@@ -24,7 +24,7 @@ func TestInitWritesFilesThatWorkAndKeepsThem(t *testing.T) {
 		t.Errorf("a provider that is not in use is allowed:\n%s", squid)
 	}
 	s.write("policy.yaml", `egress: ["two words"]`)
-	s.contains(s.mustFail("serve"), "egress", "two words")
+	s.contains(s.mustFail("accounts"), "egress", "two words")
 	s.contains(string(s.mustRun("--version")), "settleline version ")
 }
 
