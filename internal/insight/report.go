@@ -10,16 +10,12 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
+
+	"github.com/settleline/settleline/internal/cell"
 )
 
 //go:embed report.html
 var reportPage string
-
-var (
-	formulaStart   = regexp.MustCompile(`^[\s\pZ=+\-@＝＋－＠]`)
-	negativeNumber = regexp.MustCompile(`^-\d+(\.\d+)?%?$`)
-)
 
 // Write saves report.html, summary.json and every table as CSV in a folder that exists.
 func (r Results) Write(dir string) error {
@@ -54,21 +50,10 @@ func (r Results) csv(table Table) func(io.Writer) error {
 		source = "synthetic"
 	}
 	return func(w io.Writer) error {
-		records := [][]string{append(spreadsheetText(table.Columns), "Source")}
+		records := [][]string{append(cell.Inert(table.Columns...), "Source")}
 		for _, row := range table.Rows {
-			records = append(records, append(spreadsheetText(row), source))
+			records = append(records, append(cell.Inert(row...), source))
 		}
 		return csv.NewWriter(w).WriteAll(records)
 	}
-}
-
-// spreadsheetText keeps a spreadsheet from running a cell as a formula.
-func spreadsheetText(cells []string) []string {
-	safe := make([]string, len(cells), len(cells)+1)
-	for i, cell := range cells {
-		if safe[i] = cell; formulaStart.MatchString(cell) && !negativeNumber.MatchString(cell) {
-			safe[i] = "'" + cell
-		}
-	}
-	return safe
 }

@@ -5,10 +5,9 @@ import (
 	"encoding/csv"
 	"io"
 	"strconv"
-	"strings"
 	"time"
-	"unicode"
 
+	"github.com/settleline/settleline/internal/cell"
 	"github.com/settleline/settleline/internal/store"
 )
 
@@ -41,20 +40,8 @@ func (s *Service) row(e store.Entry) []string {
 	if e.Micros < 0 {
 		debit, credit = "", Micros(-e.Micros).String()
 	}
-	row := []string{
+	return cell.Inert(
 		strconv.FormatInt(e.PostingID, 10), e.At.In(s.Zone).Format(time.RFC3339), e.Kind, e.Source, e.Reference, e.AccountID,
 		string(e.Channel), string(e.Book), e.Currency, debit, credit,
-	}
-	for i, cell := range row {
-		row[i] = inert(cell)
-	}
-	return row
-}
-
-// inert keeps a spreadsheet from running a cell as a formula.
-func inert(cell string) string {
-	if strings.IndexFunc(cell, unicode.IsSpace) == 0 || strings.IndexAny(cell, "=+-@＝＋－＠") == 0 {
-		return "'" + cell
-	}
-	return cell
+	)
 }

@@ -94,7 +94,7 @@ func TestExportHoldsNoFormula(t *testing.T) {
 		rows, err := csv.NewReader(&out).ReadAll()
 		same(t, len(rows), 19, errors.Join(exportErr, err))
 		const at = "2027-03-01T23:59:59+05:30"
-		same(t, rows[2], []string{"1", at, "charge", "charge-1", "'" + formula, "'-1", "", "billed", "USD", "", "1000.00"}, nil)
+		same(t, rows[2], []string{"1", at, "charge", "charge-1", "'" + formula, "-1", "", "billed", "USD", "", "1000.00"}, nil)
 		same(t, rows[17], []string{"9", at, "text", "cost of text", "t", "", "sms", "expense", "USD", "0.0083", ""}, nil)
 	})
 }
