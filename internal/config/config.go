@@ -53,6 +53,7 @@ type Settings struct {
 	ModelSettings
 	PaymentSettings
 	OutreachSettings
+	StaffSettings
 	OperationSettings
 
 	// Policy and Wording are the contents of the files named above.

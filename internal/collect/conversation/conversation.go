@@ -85,6 +85,9 @@ func (s *Service) take(ctx context.Context, from position, in dialog.Input, mess
 		if turn, err = s.Engine.Advance(ctx, from.state, reading, s.book(tx, from.Conversation), now); err != nil {
 			return err
 		}
+		if turn, err = involveStaff(tx, from, turn); err != nil {
+			return err
+		}
 		c, err := s.save(tx, from.Conversation, turn, store.Turn{At: now, MessageSID: messageSID, Kind: string(in.Kind), Interrupted: in.Interrupted})
 		for i := 0; i < len(turn.Events) && err == nil; i++ {
 			err = s.apply(tx, c, turn, turn.Events[i])
