@@ -5,6 +5,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -119,5 +120,5 @@ func (s *Server) healthRoutes(r chi.Router) {
 
 // Sweeps returns everything that is done as it falls due.
 func (c *Core) Sweeps() []outreach.Sweep {
-	return append(c.paymentSweeps(), c.outreachSweeps()...)
+	return slices.Concat(c.staffSweeps(), c.paymentSweeps(), c.outreachSweeps())
 }

@@ -72,6 +72,9 @@ func (s *stage) perform(ctx context.Context) error {
 	s.out.heading("Your turn")
 	s.out.paragraph("Pick a borrower, then call, text, or have the agent ring you. Ctrl-C ends the demo.")
 	s.out.link(address)
+	if err := s.showConsole(ctx); err != nil {
+		return err
+	}
 	select {
 	case <-ctx.Done():
 	case <-s.stopped:
