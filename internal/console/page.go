@@ -63,7 +63,7 @@ type frame struct {
 	Title, Section, Business string
 	Live                     bool
 	User                     access.Member
-	Cases                    []store.CaseCount
+	Cases                    []store.CaseLoad
 	Notice, Secret           string
 	// Key goes in the page's forms, so that sending one twice does its work once.
 	Key string

@@ -65,15 +65,15 @@ func (tx *Tx) CasesOf(borrowerID string) ([]CaseFile, error) {
 	return all(tx, caseFileFields, selectCaseFiles+`WHERE c.borrower_id = $1 ORDER BY c.opened_at DESC, c.id`, borrowerID)
 }
 
-// CaseCount is how many cases of a kind are open.
-type CaseCount struct {
+// CaseLoad is how many cases of a kind are open.
+type CaseLoad struct {
 	Kind string `json:"kind"`
 	Open int    `json:"open"`
 }
 
 // CountCases counts the open cases of each kind, crises first.
-func (tx *Tx) CountCases() ([]CaseCount, error) {
-	return all(tx, func(c *CaseCount) []any { return []any{&c.Kind, &c.Open} },
+func (tx *Tx) CountCases() ([]CaseLoad, error) {
+	return all(tx, func(c *CaseLoad) []any { return []any{&c.Kind, &c.Open} },
 		`SELECT kind, COUNT(*) FROM cases WHERE closed_at = 0 GROUP BY kind ORDER BY kind <> 'crisis', kind`)
 }
 

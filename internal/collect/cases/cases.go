@@ -49,7 +49,7 @@ func (s *Service) List(ctx context.Context, q Query) (desk.Page[desk.Case], erro
 }
 
 // Counts returns how many cases of each kind are open, crises first.
-func (s *Service) Counts(ctx context.Context) ([]store.CaseCount, error) {
+func (s *Service) Counts(ctx context.Context) ([]store.CaseLoad, error) {
 	return store.Get(ctx, s.DB, (*store.Tx).CountCases)
 }
 

@@ -18,7 +18,7 @@ type Today struct {
 	Calls    []Conversation    `json:"calls" doc:"In progress. Only the latest twelve have their turns"`
 	Threads  []Conversation    `json:"threads" doc:"Taken over by staff"`
 	Due      []store.Due       `json:"due" doc:"The first fifty agreed payments that are late or due within a week"`
-	Cases    []store.CaseCount `json:"cases"`
+	Cases    []store.CaseLoad `json:"cases"`
 	Faults   []Fault           `json:"faults" doc:"In the past 24 hours"`
 }
 
@@ -71,7 +71,7 @@ func (s *Service) Today(ctx context.Context) (t Today, err error) {
 		cases, casesErr := tx.CountCases()
 		troubles, troublesErr := tx.Troubles(now.Add(-24 * time.Hour))
 		t.Date, t.Outreach, t.Calls, t.Threads = s.today(0), switches.Mode(), each(calls, s.heading), each(threads, s.heading)
-		t.Due, t.Cases, t.Faults = append([]store.Due{}, due...), append([]store.CaseCount{}, cases...), each(troubles, faultOf)
+		t.Due, t.Cases, t.Faults = append([]store.Due{}, due...), append([]store.CaseLoad{}, cases...), each(troubles, faultOf)
 		err := errors.Join(switchesErr, callsErr, threadsErr, dueErr, casesErr, troublesErr)
 		for i := 0; i < min(len(calls), transcripts) && err == nil; i++ {
 			t.Calls[i].Turns, err = Transcript(tx, calls[i].ID)
