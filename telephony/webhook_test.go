@@ -13,6 +13,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/settleline/settleline/internal/sandbox/twilio"
+	"github.com/settleline/settleline/internal/wording"
 	"github.com/settleline/settleline/telephony"
 )
 
@@ -182,6 +183,17 @@ func TestTextStaysTextInTwiML(t *testing.T) {
 		}
 		if text := r.agent.saw().texts[0]; text.Media != 1 || text.From != borrower {
 			t.Errorf("text = %+v", text)
+		}
+	})
+}
+
+func TestEveryFixedPromptIsValidTwiML(t *testing.T) {
+	run(t, withSay, func(r *rig) {
+		script, err := wording.Load(nil, "A & B <Ltd>", business)
+		r.ok(err)
+		call := r.dial()
+		for _, prompt := range script.Fixed() {
+			r.exchange(call, prompt, "Got speech "+prompt+".")
 		}
 	})
 }
