@@ -11,7 +11,7 @@ type Message struct {
 	// Ref is unique to the message, and comes back in Report.Ref.
 	Ref               string
 	To, Subject, Text string
-	// Unsubscribe is the address to which a mail program posts a one-click opt-out.
+	// Unsubscribe is the address to which a mail program posts a one-click opt-out. Email to staff has none.
 	Unsubscribe string
 }
 
@@ -31,9 +31,9 @@ var (
 )
 
 func (m Message) headers() map[string]string {
-	return map[string]string{
-		"List-Unsubscribe":      "<" + m.Unsubscribe + ">",
-		"List-Unsubscribe-Post": "List-Unsubscribe=One-Click",
-		"Auto-Submitted":        "auto-generated",
+	headers := map[string]string{"Auto-Submitted": "auto-generated"}
+	if m.Unsubscribe != "" {
+		headers["List-Unsubscribe"], headers["List-Unsubscribe-Post"] = "<"+m.Unsubscribe+">", "List-Unsubscribe=One-Click"
 	}
+	return headers
 }

@@ -48,6 +48,10 @@ func TestSMTPAgainstMailpit(t *testing.T) {
 			t.Errorf("%s is %q, want %q", name, got, want)
 		}
 	}
+	alert := mail.Message{Ref: "ref2", To: "team@example.com", Subject: "Alert", Text: "For staff"}
+	if _, err := client.Send(t.Context(), alert); err != nil || server.Await("Alert").Headers.Get("List-Unsubscribe") != "" {
+		t.Errorf("email to staff gave %v, or can be unsubscribed from", err)
+	}
 	stray := message
 	stray.To = "ann@example.org"
 	if _, err := client.Send(t.Context(), stray); !errors.Is(err, mail.ErrBounced) || strings.Contains(err.Error(), stray.To) {
