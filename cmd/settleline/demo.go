@@ -9,7 +9,7 @@ import (
 	"github.com/settleline/settleline/internal/demo"
 )
 
-func demoCommands() []*cobra.Command {
+func demoCommand() *cobra.Command {
 	var o demo.Options
 	cmd := &cobra.Command{
 		Use:   "demo",
@@ -29,5 +29,5 @@ func demoCommands() []*cobra.Command {
 	cmd.Flags().StringVar(&o.PayAddr, "pay-addr", "", "serve the payment pages on this `host:port` (default a free loopback port)")
 	cmd.Flags().StringVar(&o.RecordDir, "record", "", "save each conversation as a fixture in this `folder`")
 	cmd.MarkFlagsMutuallyExclusive("once", "no-samples")
-	return []*cobra.Command{cmd}
+	return cmd
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/settleline/settleline/internal/replay"
 )
 
-func fixtureCommands() []*cobra.Command {
+func fixturesCommand() *cobra.Command {
 	fixtures := &cobra.Command{
 		Use:   "fixtures",
 		Short: "Make a fixture from a stored conversation or from Twilio's webhooks",
@@ -24,7 +24,7 @@ func fixtureCommands() []*cobra.Command {
 	}
 	out := fixtures.PersistentFlags().StringP("out", "o", "", "write to this new file, not to standard output")
 	fixtures.AddCommand(exportFixtureCommand(out), importFixtureCommand(out))
-	return []*cobra.Command{fixtures, replayCommand(), evalCommand()}
+	return fixtures
 }
 
 func exportFixtureCommand(out *string) *cobra.Command {

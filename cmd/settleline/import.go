@@ -31,7 +31,7 @@ type importFlags struct {
 	asJSON                          bool
 }
 
-func importCommands() []*cobra.Command {
+func importCommand() *cobra.Command {
 	var f importFlags
 	cmd := &cobra.Command{
 		Use:   "import FILE",
@@ -61,7 +61,7 @@ func importCommands() []*cobra.Command {
 	flags.StringVar(&f.Encoding, "encoding", "", "the encoding of a text file, such as windows-1252 (default UTF-8)")
 	flags.StringVar(&f.Sheet, "sheet", "", "the `name` of the workbook's sheet")
 	flags.BoolVar(&f.asJSON, "json", false, "write the report as one line of JSON")
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func (f *importFlags) run(cmd *cobra.Command, path string) error {

@@ -14,7 +14,7 @@ import (
 
 const mostSyntheticBorrowers = 100_000
 
-func insightCommands() []*cobra.Command {
+func insightCommand() *cobra.Command {
 	var options insight.Options
 	var synthetic bool
 	var borrowers int
@@ -41,7 +41,7 @@ func insightCommands() []*cobra.Command {
 	cmd.Flags().IntVar(&borrowers, "borrowers", 1000, "how many borrowers to invent")
 	cmd.Flags().Uint64Var(&options.Seed, "seed", 42, "the seed of every random choice")
 	cmd.Flags().StringVar(&dir, "out", "", "the folder for report.html, summary.json and the tables")
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 func writeInsight(cmd *cobra.Command, options insight.Options, dir string) error {

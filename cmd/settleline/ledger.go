@@ -12,27 +12,27 @@ import (
 	"github.com/settleline/settleline/internal/app"
 )
 
-func ledgerCommands() []*cobra.Command {
+func ledgerCommand() *cobra.Command {
 	group := &cobra.Command{
 		Use: "ledger", Short: "Check, export or sum the ledger", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return errors.New("ledger needs one of: check, export, profit") },
 	}
 	var days uint16
-	profit := ledgerCommand("profit", "Show profit and loss by day and channel", func(cmd *cobra.Command, core *app.Core) error {
+	profit := ledgerAction("profit", "Show profit and loss by day and channel", func(cmd *cobra.Command, core *app.Core) error {
 		return showProfit(cmd, core, int(days))
 	})
 	profit.Flags().Uint16Var(&days, "days", 30, "how many days to show, ending today")
 	group.AddCommand(
-		ledgerCommand("check", "Prove that the ledger balances", checkLedger),
-		ledgerCommand("export", "Write every entry to standard output as CSV", func(cmd *cobra.Command, core *app.Core) error {
+		ledgerAction("check", "Prove that the ledger balances", checkLedger),
+		ledgerAction("export", "Write every entry to standard output as CSV", func(cmd *cobra.Command, core *app.Core) error {
 			return core.Ledger.Export(cmd.Context(), cmd.OutOrStdout())
 		}),
 		profit,
 	)
-	return []*cobra.Command{group}
+	return group
 }
 
-func ledgerCommand(name, purpose string, run func(*cobra.Command, *app.Core) error) *cobra.Command {
+func ledgerAction(name, purpose string, run func(*cobra.Command, *app.Core) error) *cobra.Command {
 	return &cobra.Command{
 		Use: name, Short: purpose, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -27,6 +26,7 @@ func main() {
 }
 
 func rootCommand() *cobra.Command {
+	cobra.EnableCommandSorting = false
 	root := &cobra.Command{
 		Use:           "settleline",
 		Short:         "A voice and SMS agent that collects overdue bills",
@@ -34,22 +34,19 @@ func rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
-	root.AddCommand(
-		serveCommand(),
-		accountsCommand(),
-		reachCommand("call", policy.Voice),
-		reachCommand("text", policy.SMS),
-		chatCommand(),
-		understandCommand(),
-		initCommand(),
-		doctorCommand(),
-		connectCommand(),
-		testCallCommand(),
-		egressCommand(),
-		backupCommand(),
-		restoreCommand(),
-	)
-	root.AddCommand(slices.Concat(demoCommands(), importCommands(), fixtureCommands(), ledgerCommands(), outreachCommands(), insightCommands(), staffCommands())...)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+		}
+		root.AddCommand(commands...)
+	}
+	group("Try it", demoCommand(), chatCommand(), simulateCommand())
+	group("Set it up", initCommand(), serveCommand(), connectCommand(), doctorCommand(), testCallCommand(), userCommand(), tokenCommand())
+	group("Work the book", importCommand(), accountsCommand(), planCommand(), outreachCommand(),
+		reachCommand("call", policy.Voice), reachCommand("text", policy.SMS), ledgerCommand(), insightCommand())
+	group("Keep it running", backupCommand(), restoreCommand(), egressCommand())
+	group("Develop", replayCommand(), fixturesCommand(), evalCommand(), understandCommand())
 	return root
 }
 

@@ -19,10 +19,6 @@ import (
 	"github.com/settleline/settleline/policy"
 )
 
-func outreachCommands() []*cobra.Command {
-	return []*cobra.Command{planCommand(), outreachCommand(), simulateCommand()}
-}
-
 func planCommand() *cobra.Command {
 	var at string
 	var asJSON bool

@@ -18,8 +18,6 @@ import (
 	"github.com/settleline/settleline/internal/collect/access"
 )
 
-func staffCommands() []*cobra.Command { return []*cobra.Command{userCommand(), tokenCommand()} }
-
 func userCommand() *cobra.Command {
 	var role string
 	add := withPassword("add NAME", "Add a user", "add-user", func(ctx context.Context, staff *access.Service, name, password string) error {

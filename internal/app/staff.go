@@ -20,6 +20,7 @@ func (s *Server) staffRoutes() http.Handler {
 	r := chi.NewRouter()
 	s.healthRoutes(r)
 	staff := s.Console()
+	r.Handle("/metrics", staff.RequireToken(s.metrics))
 	r.Handle("/*", staff)
 	return r
 }

@@ -40,7 +40,7 @@ func (w workload) Collect(out chan<- prometheus.Metric) {
 	}
 	gauge(databaseUp, 1)
 	for _, c := range load.Cases {
-		gauge(openCases, c.Count, c.Kind)
+		gauge(openCases, c.Open, c.Kind)
 	}
 	for _, s := range load.Sends {
 		gauge(sends, s.Count, s.Channel, s.Status)

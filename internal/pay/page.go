@@ -2,12 +2,9 @@
 package pay
 
 import (
-	"bytes"
-	"crypto/sha256"
+	"cmp"
 	_ "embed"
-	"encoding/base64"
 	"errors"
-	"html/template"
 	"log/slog"
 	"net/http"
 	"time"
@@ -15,24 +12,19 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/settleline/settleline/internal/collect/payments"
+	"github.com/settleline/settleline/internal/publicpage"
 	"github.com/settleline/settleline/internal/wording"
 )
 
 var (
 	//go:embed page.html
 	pageSource string
-	//go:embed page.css
-	style string
 
-	pageTemplate = template.Must(template.New("page").Parse(pageSource))
+	pageTemplate = publicpage.MustParse[view](pageSource)
 )
 
-const (
-	// largestForm is far more than four card fields need.
-	largestForm = 8 << 10
-	// returnedParameter marks the address to which a processor's own page sends a payer who has finished.
-	returnedParameter = "returned"
-)
+// returnedParameter marks the address to which a processor's own page sends a payer who has finished.
+const returnedParameter = "returned"
 
 // Page serves payment links. It needs no JavaScript and loads nothing.
 type Page struct {
@@ -74,18 +66,11 @@ func (p *Page) checkOut(w http.ResponseWriter, r *http.Request) {
 		p.render(w, view{Bill: bill}, err)
 		return
 	}
-	keepPrivate(w.Header())
-	http.Redirect(w, r, address, http.StatusSeeOther)
+	publicpage.Redirect(w, r, address)
 }
 
 func (p *Page) payByCard(w http.ResponseWriter, r *http.Request) {
-	r.Body = http.MaxBytesReader(w, r.Body, largestForm)
-	if err := r.ParseForm(); err != nil {
-		status := http.StatusBadRequest
-		if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-			status = http.StatusRequestEntityTooLarge
-		}
-		http.Error(w, http.StatusText(status), status)
+	if !publicpage.ReadForm(w, r) {
 		return
 	}
 	token := chi.URLParam(r, "token")
@@ -110,7 +95,6 @@ type view struct {
 	payments.Bill
 	script          *wording.Script
 	Sandbox, Hosted bool
-	Style           template.CSS
 	// Faults marks the wrong fields, and Problem is a line about the whole payment.
 	Faults  map[string]bool
 	Problem string
@@ -133,29 +117,12 @@ func (p *Page) render(w http.ResponseWriter, v view, err error) {
 		p.Logger.Error("the payment page failed", "error", err)
 		v.Standing = "error"
 	}
-	v.script, v.Sandbox, v.Hosted, v.Style = p.Script, p.Sandbox, p.hosted(), template.CSS(style)
-	var body bytes.Buffer
-	if err := pageTemplate.Execute(&body, v); err != nil {
+	v.script, v.Sandbox, v.Hosted = p.Script, p.Sandbox, p.hosted()
+	status := cmp.Or(statuses[v.Standing], http.StatusOK)
+	if v.Standing == payments.Payable && (len(v.Faults) > 0 || v.Problem != "") {
+		status = http.StatusUnprocessableEntity
+	}
+	if err := pageTemplate.Write(w, status, v); err != nil {
 		p.Logger.Error("the payment page could not be drawn", "error", err)
-		http.Error(w, "", http.StatusInternalServerError)
-		return
 	}
-	digest := sha256.Sum256([]byte(style))
-	header := w.Header()
-	header.Set("Content-Type", "text/html; charset=utf-8")
-	header.Set("Content-Security-Policy", "default-src 'none'; style-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"'; frame-ancestors 'none'; base-uri 'none'")
-	keepPrivate(header)
-	if status, ok := statuses[v.Standing]; ok {
-		w.WriteHeader(status)
-	} else if v.Standing == payments.Payable && (len(v.Faults) > 0 || v.Problem != "") {
-		w.WriteHeader(http.StatusUnprocessableEntity)
-	}
-	_, _ = body.WriteTo(w) // the payer has gone
-}
-
-func keepPrivate(header http.Header) {
-	header.Set("Cache-Control", "no-store")
-	header.Set("Referrer-Policy", "no-referrer")
-	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("X-Robots-Tag", "noindex")
 }

@@ -1,25 +1,20 @@
 package portal
 
 import (
-	"bytes"
-	"crypto/sha256"
 	_ "embed"
-	"encoding/base64"
-	"html/template"
 	"net/http"
 	"time"
 
 	"github.com/settleline/settleline/internal/collect/visit"
+	"github.com/settleline/settleline/internal/publicpage"
 	"github.com/settleline/settleline/internal/wording"
 )
 
 var (
 	//go:embed page.html
 	pageSource string
-	//go:embed page.css
-	style string
 
-	pageTemplate = template.Must(template.New("page").Parse(pageSource))
+	pageTemplate = publicpage.MustParse[page](pageSource)
 )
 
 // page is what the template is given.
@@ -49,29 +44,9 @@ func (page) Date(iso string) (string, error) {
 	return date.Format("January 2, 2006"), err
 }
 
-// Style returns the style sheet.
-func (page) Style() template.CSS { return template.CSS(style) }
-
 func (p *Pages) render(w http.ResponseWriter, status int, shown page) {
 	shown.script = p.Script
-	var body bytes.Buffer
-	if err := pageTemplate.Execute(&body, shown); err != nil {
+	if err := pageTemplate.Write(w, status, shown); err != nil {
 		p.Logger.Error("an email's page could not be drawn", "error", err)
-		http.Error(w, "", http.StatusInternalServerError)
-		return
 	}
-	digest := sha256.Sum256([]byte(style))
-	header := w.Header()
-	header.Set("Content-Type", "text/html; charset=utf-8")
-	header.Set("Content-Security-Policy", "default-src 'none'; style-src 'sha256-"+base64.StdEncoding.EncodeToString(digest[:])+"'; frame-ancestors 'none'; base-uri 'none'")
-	keepPrivate(header)
-	w.WriteHeader(status)
-	_, _ = body.WriteTo(w) // the visitor has gone
-}
-
-func keepPrivate(header http.Header) {
-	header.Set("Cache-Control", "no-store")
-	header.Set("Referrer-Policy", "no-referrer")
-	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("X-Robots-Tag", "noindex")
 }

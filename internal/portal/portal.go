@@ -10,13 +10,11 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"github.com/settleline/settleline/internal/collect/visit"
+	"github.com/settleline/settleline/internal/publicpage"
 	"github.com/settleline/settleline/internal/store"
 	"github.com/settleline/settleline/internal/wording"
 	"github.com/settleline/settleline/policy"
 )
-
-// largestForm is far more than any of the forms needs.
-const largestForm = 8 << 10
 
 // Pages serves the account page and the unsubscribe page.
 type Pages struct {
@@ -49,8 +47,7 @@ func (p *Pages) show(w http.ResponseWriter, r *http.Request) {
 }
 
 func (p *Pages) act(w http.ResponseWriter, r *http.Request) {
-	if r.Body = http.MaxBytesReader(w, r.Body, largestForm); r.ParseForm() != nil {
-		http.Error(w, http.StatusText(http.StatusBadRequest), http.StatusBadRequest)
+	if !publicpage.ReadForm(w, r) {
 		return
 	}
 	ctx, form := r.Context(), r.PostForm
@@ -79,8 +76,7 @@ func (p *Pages) act(w http.ResponseWriter, r *http.Request) {
 		shown.Problem = problem
 		shown.View, err = p.Visits.Look(ctx, who)
 	} else if err == nil && payAt != "" {
-		keepPrivate(w.Header())
-		http.Redirect(w, r, payAt, http.StatusSeeOther)
+		publicpage.Redirect(w, r, payAt)
 		return
 	}
 	p.answer(w, shown, err)

@@ -4,14 +4,8 @@ import "time"
 
 // Workload counts what is in hand.
 type Workload struct {
-	Cases []CaseCount
+	Cases []CaseLoad
 	Sends []SendCount
-}
-
-// CaseCount is the open cases of a kind.
-type CaseCount struct {
-	Kind  string
-	Count int
 }
 
 // SendCount is the attempts of a status on a channel.
@@ -22,9 +16,7 @@ type SendCount struct {
 
 // Workload counts the open cases, and the attempts that are queued or left after a moment.
 func (tx *Tx) Workload(sentAfter time.Time) (w Workload, err error) {
-	w.Cases, err = all(tx, func(c *CaseCount) []any { return []any{&c.Kind, &c.Count} },
-		`SELECT kind, COUNT(*) FROM cases WHERE closed_at = 0 GROUP BY kind`)
-	if err != nil {
+	if w.Cases, err = tx.CountCases(); err != nil {
 		return w, err
 	}
 	w.Sends, err = all(tx, func(s *SendCount) []any { return []any{&s.Channel, &s.Status, &s.Count} },
