@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -67,26 +68,32 @@ func (b *bench) answerOnOwnLines(ctx context.Context, s *server, clips []clip, s
 	return answers, group.Wait()
 }
 
-// answerOnSharedLines opens its calls first, since Pipecat stalls them all while it loads a new one's models.
+// answerOnSharedLines opens its calls first and one by one, since Pipecat stalls them all while it loads a new one's models.
 func answerOnSharedLines(ctx context.Context, s *server, clips []clip, starts []time.Duration) ([]answered, error) {
-	const openingTime = 4 * time.Second
-	answers, began := make([]answered, len(clips)), time.Now().Add(openingTime)
+	var (
+		answers = make([]answered, len(clips))
+		began   atomic.Pointer[time.Time]
+	)
 	group, ctx := errgroup.WithContext(ctx)
 	for n := range sharedLines {
+		l, err := dial(ctx, s.url, phone(n))
 		group.Go(func() error {
-			l, err := dial(ctx, s.url, phone(n))
 			if err != nil {
 				return err
 			}
 			defer l.hangUp()
+			for err == nil && began.Load() == nil {
+				err = l.send(ctx, silence)
+			}
 			for i := n; i < len(clips) && err == nil; i += sharedLines {
-				if err = l.stayQuiet(ctx, began.Add(starts[i])); err == nil {
+				if err = l.stayQuiet(ctx, began.Load().Add(starts[i])); err == nil {
 					answers[i], err = l.answer(ctx, clips[i])
 				}
 			}
 			return err
 		})
 	}
+	began.Store(new(time.Now()))
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
