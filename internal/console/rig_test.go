@@ -68,7 +68,7 @@ type office struct {
 	url     string
 }
 
-func openOffice(t testing.TB, database string) *office {
+func openOffice(t testing.TB, database string, changes ...func(*config.Settings)) *office {
 	t.Helper()
 	o := &office{TB: t}
 	settings := config.Settings{
@@ -76,6 +76,9 @@ func openOffice(t testing.TB, database string) *office {
 		PublicURL: "https://agent.example.com", TwilioNumber: "+14155550100",
 	}
 	settings.AlertTo, settings.StaffAddr = []string{onCallPhone}, "127.0.0.1:8081"
+	for _, change := range changes {
+		change(&settings)
+	}
 	var err error
 	o.Core, err = app.Open(t.Context(), app.Options{
 		Settings: settings, Carrier: &o.carrier, Logger: slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn})),
