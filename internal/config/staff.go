@@ -1,9 +1,12 @@
 package config
 
 import (
+	"errors"
+	"slices"
 	"strings"
 
 	"github.com/settleline/settleline/internal/cell"
+	"github.com/settleline/settleline/internal/store"
 	"github.com/settleline/settleline/policy"
 )
 
@@ -14,6 +17,14 @@ type StaffSettings struct {
 	// AlertTo is who is told of a crisis at once.
 	AlertTo        Recipients `envconfig:"SETTLELINE_ALERT_TO"`
 	RetentionYears Count      `envconfig:"SETTLELINE_RETENTION_YEARS"`
+}
+
+// Staff is what the console and its alerts need.
+func Staff(s Settings, f *Faults) {
+	f.webAddress("SETTLELINE_STAFF_URL", s.StaffURL)
+	if slices.ContainsFunc(s.AlertTo, store.IsEmail) {
+		f.require("SETTLELINE_EMAIL_FROM", s.EmailFrom, "SETTLELINE_ALERT_TO has an email address")
+	}
 }
 
 // Recipients are phone numbers in E.164 and email addresses.
@@ -27,7 +38,7 @@ func (r *Recipients) Decode(value string) error {
 		} else if emails, err := cell.Emails(strings.TrimSpace(item)); err == nil {
 			*r = append(*r, emails...)
 		} else if strings.TrimSpace(item) != "" {
-			return Faults{"SETTLELINE_ALERT_TO takes email addresses and numbers such as +14155550100, with commas between"}
+			return errors.New("it takes email addresses and numbers such as +14155550100, with commas between")
 		}
 	}
 	return nil

@@ -84,7 +84,7 @@ func TestCallSaysWhichRuleBlocksItAndUntilWhen(t *testing.T) {
 	api.post("/accounts/ACC2002/calls", "").is(http.StatusConflict, `"rule":"tcpa.consent"`).lacks("next_allowed")
 	o.wait(12 * time.Hour)
 	api.post(maria+"/calls", "").is(http.StatusConflict, `"rule":"regf.hours"`, `"next_allowed":"2026-12-02T16:00:00Z"`)
-	user.get(maria).ok("regf.hours", "Next allowed: 11:00 AM EST")
+	user.get(maria).ok("regf.hours", "Next allowed: 11:00\u00a0AM EST")
 	o.wait(12 * time.Hour)
 	user.submit("/outreach/stop").is(http.StatusSeeOther)
 	user.submit(maria+"/texts").is(http.StatusConflict, "stop switch")

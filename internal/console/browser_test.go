@@ -86,7 +86,7 @@ func TestEveryPageInABrowser(test *testing.T) {
 	t.look("full-dialog")
 
 	t.Visit(t.url + "/accounts")
-	browsertest.Run(t.Browser, "search by keyboard", chromedp.KeyEvent("/lee"))
+	browsertest.Run(t.Browser, "search by keyboard", chromedp.KeyEvent("/\blee")) // chromedp types the slash even when the page takes the key
 	browsertest.Run(t.Browser, "search", chromedp.Poll[bool](`location.search.includes("q=lee")`))
 	t.Click("[data-all]")
 	t.look("full-selection")

@@ -85,11 +85,11 @@ func (c clock) Today() string { return c.Now.Format(time.DateOnly) }
 func (c clock) When(t time.Time) string {
 	switch t = t.In(c.Now.Location()); {
 	case t.Format(time.DateOnly) == c.Today():
-		return t.Format("3:04 PM MST")
+		return t.Format("3:04\u00a0PM MST")
 	case t.Year() == c.Now.Year():
-		return t.Format("Jan 2, 3:04 PM")
+		return t.Format("Jan 2, 3:04\u00a0PM")
 	}
-	return t.Format("Jan 2, 2006, 3:04 PM")
+	return t.Format("Jan 2, 2006, 3:04\u00a0PM")
 }
 
 // Age returns how long ago a moment was.

@@ -199,22 +199,22 @@ func distance(o planner.Option) int {
 	return len(o.Blocked)
 }
 
-// Start contacts those whom Preview names, each through the gate, and says what came of it.
+// Start queues a contact for each whom Preview names. Each passes the gate again as it leaves.
 func (s *Service) Start(ctx context.Context, chosen Selection) (Preview, error) {
 	preview, err := s.Preview(ctx, chosen)
-	started := Preview{Contacted: []Prospect{}, Left: preview.Left}
-	if err != nil {
-		return started, err
+	for i := 0; i < len(preview.Contacted) && err == nil; i++ {
+		p := preview.Contacted[i]
+		err = s.change(ctx, p.AccountID, func(tx *store.Tx, _ store.Account) error {
+			subject, err := s.subject(tx, p.AccountID)
+			if err != nil {
+				return err
+			}
+			send, _ := s.Contact.Route(s.Contact.Describe(subject), p.Channel, subject.Reachable, s.Now())
+			_, err = s.Contact.QueueChosen(tx, subject, p.Channel, send.To.Value)
+			return err
+		})
 	}
-	for _, p := range preview.Contacted {
-		if _, err := s.Contact.Reach(ctx, p.AccountID, p.Channel); !contact.Settled(err) {
-			return started, fmt.Errorf("stopped after %d accounts: %w", len(started.Contacted), err)
-		} else if err != nil {
-			p.Channel, p.Why = "", []string{err.Error()}
-		}
-		started.add(p)
-	}
-	return started, nil
+	return preview, err
 }
 
 // Stop turns the stop switch on or off.

@@ -12,14 +12,14 @@ import (
 
 // Today is the state of the business's day.
 type Today struct {
-	Date     string            `json:"date"`
-	Outreach string            `json:"outreach" enum:"stopped,off,pilot,on"`
-	Takings  []Takings         `json:"money" doc:"One for each currency, the usual one first"`
-	Calls    []Conversation    `json:"calls" doc:"In progress. Only the latest twelve have their turns"`
-	Threads  []Conversation    `json:"threads" doc:"Taken over by staff"`
-	Due      []store.Due       `json:"due" doc:"The first fifty agreed payments that are late or due within a week"`
+	Date     string           `json:"date"`
+	Outreach string           `json:"outreach" enum:"stopped,off,pilot,on"`
+	Takings  []Takings        `json:"money" doc:"One for each currency, the usual one first"`
+	Calls    []Conversation   `json:"calls" doc:"In progress. Only the latest twelve have their turns"`
+	Threads  []Conversation   `json:"threads" doc:"Taken over by staff"`
+	Due      []store.Due      `json:"due" doc:"The first fifty agreed payments that are late or due within a week"`
 	Cases    []store.CaseLoad `json:"cases"`
-	Faults   []Fault           `json:"faults" doc:"In the past 24 hours"`
+	Faults   []Fault          `json:"faults" doc:"In the past 24 hours"`
 }
 
 // Takings are a day's money in one currency, in millionths of its unit.

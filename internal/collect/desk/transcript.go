@@ -102,15 +102,21 @@ func Transcript(tx *store.Tx, conversationID string) ([]Turn, error) {
 	}
 	events, err := tx.EventsOf(conversationID)
 	for i, e := range events {
-		at := e.Turn - 1
-		if at < 0 || at >= len(turns) {
-			for at = len(turns) - 1; at > 0 && turns[at].At.After(e.At); {
-				at--
-			}
-		}
-		if words := deed(events[i:]); words != "" && !slices.Contains(turns[at].Actions, words) {
+		if words, at := deed(events[i:]), turnOf(rows, e); words != "" && at >= 0 && !slices.Contains(turns[at].Actions, words) {
 			turns[at].Actions = append(turns[at].Actions, words)
 		}
 	}
 	return turns, err
+}
+
+// turnOf returns the index of the turn that an event goes with, or -1 if that is no longer kept.
+func turnOf(turns []store.Turn, e store.Event) int {
+	if e.Turn > 0 {
+		return slices.IndexFunc(turns, func(t store.Turn) bool { return t.Number == e.Turn })
+	}
+	at := len(turns) - 1
+	for at > 0 && turns[at].At.After(e.At) {
+		at--
+	}
+	return at
 }

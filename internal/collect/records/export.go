@@ -2,14 +2,14 @@
 package records
 
 import (
+	"cmp"
 	"context"
 	"encoding/csv"
 	"io"
 	"strconv"
-	"strings"
 	"time"
-	"unicode"
 
+	"github.com/settleline/settleline/internal/cell"
 	"github.com/settleline/settleline/internal/collect/desk"
 	"github.com/settleline/settleline/internal/collect/payments"
 	"github.com/settleline/settleline/internal/store"
@@ -35,14 +35,8 @@ func (s *Service) zone() *time.Location { return s.Desk.Policy.Staff.Zone.Locati
 
 func (s *Service) period(d Dates) (p store.Period, err error) {
 	const errDates = payments.Rejection("write the dates as 2026-01-31, the earlier one first")
-	day := func(text, otherwise string) (time.Time, error) {
-		if text == "" {
-			text = otherwise
-		}
-		return time.ParseInLocation(time.DateOnly, text, s.zone())
-	}
-	from, fromErr := day(d.From, "1900-01-01")
-	last, lastErr := day(d.Through, "9000-01-01")
+	from, fromErr := time.ParseInLocation(time.DateOnly, cmp.Or(d.From, "1900-01-01"), s.zone())
+	last, lastErr := time.ParseInLocation(time.DateOnly, cmp.Or(d.Through, "9000-01-01"), s.zone())
 	if fromErr != nil || lastErr != nil || last.Before(from) {
 		return p, errDates
 	}
@@ -58,8 +52,8 @@ func (s *Service) Payments(d Dates) (Export, error) {
 	return paged(s.Desk.DB, header, func(tx *store.Tx, after int64) ([]store.Receipt, error) { return tx.ReceiptsAfter(after, p, pageSize) },
 		func(r store.Receipt) (int64, []string) {
 			return r.ID, []string{
-				r.At.In(s.zone()).Format(time.RFC3339), inert(r.AccountID), string(r.Kind), r.Amount.Decimal(), r.Amount.Currency,
-				inert(r.Source), inert(r.Reference), string(r.Channel),
+				r.At.In(s.zone()).Format(time.RFC3339), r.AccountID, string(r.Kind), r.Amount.Decimal(), r.Amount.Currency,
+				r.Source, r.Reference, string(r.Channel),
 			}
 		}), err
 }
@@ -75,8 +69,8 @@ func (s *Service) Activity(d Dates) (Export, error) {
 				amount = e.Amount.Decimal()
 			}
 			return e.ID, []string{
-				strconv.FormatInt(e.ID, 10), e.At.In(s.zone()).Format(time.RFC3339), e.Kind, e.BorrowerID, inert(e.AccountID),
-				inert(e.ConversationID), string(e.Channel), amount, e.Amount.Currency, inert(e.Detail),
+				strconv.FormatInt(e.ID, 10), e.At.In(s.zone()).Format(time.RFC3339), e.Kind, e.BorrowerID, e.AccountID,
+				e.ConversationID, string(e.Channel), amount, e.Amount.Currency, e.Detail,
 			}
 		}), err
 }
@@ -96,16 +90,9 @@ func paged[T any](db *store.DB, header []string, page func(tx *store.Tx, after i
 			rows = make([][]string, len(items))
 			for i, item := range items {
 				after, rows[i] = row(item)
+				rows[i] = cell.Inert(rows[i]...)
 			}
 		}
 		return nil
 	}
-}
-
-// inert keeps a spreadsheet from running a cell as a formula.
-func inert(cell string) string {
-	if strings.IndexFunc(cell, unicode.IsSpace) == 0 || strings.IndexAny(cell, "=+-@＝＋－＠") == 0 {
-		return "'" + cell
-	}
-	return cell
 }

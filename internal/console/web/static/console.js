@@ -107,7 +107,12 @@ document.addEventListener("click", ({ target }) => {
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.target.matches("input:not([type=checkbox]), select, textarea")) return;
   event.preventDefault();
-  (document.querySelector("[data-instant] [type=search]") ?? document.getElementById("find"))?.select();
+  const box = document.querySelector("[data-instant] [type=search]") ?? document.getElementById("find");
+  box?.focus();
+  box?.select();
 });
+
+// A page that the Back button restores has forms whose keys are spent.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 document.querySelector(".rail [aria-current]")?.scrollIntoView({ block: "nearest", inline: "center" });
