@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/settleline/settleline/internal/sandbox/twilio"
 	"github.com/settleline/settleline/internal/store/storetest"
@@ -13,10 +12,9 @@ import (
 // importAtHour adds an account whose borrower's clock now shows a given hour.
 // Area code 555 has no zone of its own to get in the way.
 func (s *site) importAtHour(id, phone string, hour int) {
-	ahead := (hour-time.Now().UTC().Hour()+24+11)%24 - 11
 	s.mustRun("import", s.write(id+".csv", fmt.Sprintf(
-		"account_id,customer_id,name,balance,phone,postal_code,time_zone,voice_consent,sms_consent\n%s,%s,Dana Brooks,300,%s,94117,Etc/GMT%+d,yes,yes\n",
-		id, strings.TrimSuffix(id, "-1"), phone, -ahead)))
+		"account_id,customer_id,name,balance,phone,postal_code,time_zone,voice_consent,sms_consent\n%s,%s,Dana Brooks,300,%s,94117,%s,yes,yes\n",
+		id, strings.TrimSuffix(id, "-1"), phone, zoneAt(hour))))
 }
 
 func TestOutboundCallAndText(t *testing.T) {

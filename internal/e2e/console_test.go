@@ -1,12 +1,10 @@
 package e2e
 
 import (
-	"fmt"
 	"net/http"
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -18,9 +16,9 @@ func (s *site) consoleURL() string {
 	return "http://" + regexp.MustCompile(`"staff":"([^"]+)"`).FindStringSubmatch(s.logged())[1]
 }
 
-func (s *site) askAPI(method, path, token string) page {
+func (s *site) askStaff(method, path, token string) page {
 	s.Helper()
-	request, err := http.NewRequestWithContext(s.ctx, method, s.consoleURL()+"/api/v1"+path, nil)
+	request, err := http.NewRequestWithContext(s.ctx, method, s.consoleURL()+path, nil)
 	s.must(err)
 	request.Header.Set("Authorization", "Bearer "+token)
 	return s.read(http.DefaultClient.Do(request)) //nolint:bodyclose // read closes it
@@ -46,8 +44,7 @@ func TestStaffRunTheDayInABrowser(t *testing.T) {
 	b.Type("[name=password]", password+"\r")
 
 	reach("#upload")
-	afternoon := fmt.Sprintf("Etc/GMT%+d", time.Now().UTC().Hour()-12)
-	file := s.write("new.csv", "Account No,Customer,Amount due,Mobile,ZIP,time_zone,voice_consent,sms_consent\nN1,Dana Brooks,300,"+phone+",94117,"+afternoon+",yes,yes\n")
+	file := s.write("new.csv", "Account No,Customer,Amount due,Mobile,ZIP,time_zone,voice_consent,sms_consent\nN1,Dana Brooks,300,"+phone+",94117,"+zoneAt(12)+",yes,yes\n")
 	browsertest.Run(b, "choose a file", chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{file}))
 	b.Click("#check")
 	b.WaitText("#report", "Dry run")
@@ -88,12 +85,12 @@ func TestStaffRunTheDayInABrowser(t *testing.T) {
 func TestTokensAndTheCrisisAlert(t *testing.T) {
 	s := serving(t, "SETTLELINE_ALERT_TO="+otherPhone)
 	token := strings.TrimSuffix(string(s.mustRun("token", "add", "ci")), "\n")
-	if got, want := s.askAPI(http.MethodGet, "/accounts/ACC2001", token).body, string(s.mustRun("accounts", "ACC2001", "--json")); got != want {
+	if got, want := s.askStaff(http.MethodGet, "/api/v1/accounts/ACC2001", token).body, string(s.mustRun("accounts", "ACC2001", "--json")); got != want {
 		t.Errorf("the API has %s, and the command %s", got, want)
 	}
 	s.importAtHour("DAY", "+15555550142", 13)
-	s.contains(s.askAPI(http.MethodPost, "/accounts/DAY/calls", token).body, `"status":"sent"`)
-	s.contains(s.askAPI(http.MethodPost, "/accounts/ACC2002/calls", token).body, "tcpa.consent")
+	s.contains(s.askStaff(http.MethodPost, "/api/v1/accounts/DAY/calls", token).body, `"status":"sent"`)
+	s.contains(s.askStaff(http.MethodPost, "/api/v1/accounts/ACC2002/calls", token).body, "tcpa.consent")
 
 	s.text(mariaPhone, "I want to end my life")
 	s.contains(s.nextText(otherPhone).Body, "may be in crisis", "/cases/")
@@ -103,7 +100,18 @@ func TestTokensAndTheCrisisAlert(t *testing.T) {
 	s.contains(s.mustFail("user", "add", "dana"), "password")
 	s.contains(string(s.mustRun("token", "list")), "ci", "collector")
 	s.mustRun("token", "revoke", "ci")
-	if got := s.askAPI(http.MethodGet, "/accounts/ACC2001", token); got.status != http.StatusUnauthorized {
+	if got := s.askStaff(http.MethodGet, "/api/v1/accounts/ACC2001", token); got.status != http.StatusUnauthorized {
 		t.Errorf("a revoked token got %v", got)
 	}
+}
+
+func TestMetricsNeedAToken(t *testing.T) {
+	s := serving(t)
+	s.text(mariaPhone, "I dispute this bill")
+	if got := s.askStaff(http.MethodGet, "/metrics", "wrong"); got.status != http.StatusUnauthorized {
+		t.Errorf("a wrong token got %v", got)
+	}
+	token := strings.TrimSpace(string(s.mustRun("token", "add", "prometheus", "--role", "viewer")))
+	s.contains(s.askStaff(http.MethodGet, "/metrics", token).body,
+		`settleline_open_cases{kind="dispute"} 1`, "settleline_database_up 1", "settleline_request_seconds_count")
 }

@@ -82,22 +82,16 @@ func newSite(t *testing.T, database string, env ...string) *site {
 	ctx, cancel := context.WithTimeout(t.Context(), testTimeout)
 	t.Cleanup(cancel)
 	s := &site{T: t, ctx: ctx, dir: t.TempDir(), database: database, ears: &speech.Transcriber{}, voice: &speech.Voice{}}
-	dial := func(ctx context.Context, network, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, network, *s.addr.Load())
-	}
-	s.web = &http.Client{Transport: &http.Transport{DialTLSContext: dial, DisableKeepAlives: true}}
+	s.web = s.browser()
 	var err error
-	s.twilio, err = twilio.New(twilio.Config{AccountSID: accountSID, AuthToken: authToken, Number: ourNumber, PublicURL: publicURL, Dial: dial, Instant: true})
+	s.twilio, err = twilio.New(twilio.Config{AccountSID: accountSID, AuthToken: authToken, Number: ourNumber, PublicURL: publicURL, Dial: s.dial, Instant: true})
 	s.must(err)
 	rest, speechAPI := httptest.NewServer(s.twilio), httptest.NewServer(speech.OpenAI(s.ears, s.voice))
 	t.Cleanup(func() {
-		s.stop(syscall.SIGKILL)
+		s.close()
 		s.twilio.Close()
 		rest.Close()
 		speechAPI.Close()
-		if t.Failed() {
-			t.Logf("the server's log:\n%s", s.logged())
-		}
 	})
 	s.env = append([]string{
 		"HOME=" + s.dir, "XDG_CACHE_HOME=" + s.dir, "DATABASE_URL=" + database, "SETTLELINE_SECRET_KEY=" + storetest.Key,
@@ -113,8 +107,38 @@ ACC2002,James Miller,80.00,+13125550111,1972-11-19,3141,60614,no,no
 	return s
 }
 
+// node returns another server of the same installation, which has yet to start.
+func (s *site) node() *site {
+	node := &site{T: s.T, ctx: s.ctx, dir: s.dir, database: s.database, env: s.env}
+	node.web = node.browser()
+	s.Cleanup(node.close)
+	return node
+}
+
+// dial stands in for the tunnel between the public URL and the server.
+func (s *site) dial(ctx context.Context, network, _ string) (net.Conn, error) {
+	return new(net.Dialer).DialContext(ctx, network, *s.addr.Load())
+}
+
+func (s *site) browser() *http.Client {
+	return &http.Client{Transport: &http.Transport{DialTLSContext: s.dial, DisableKeepAlives: true}}
+}
+
+func (s *site) close() {
+	if s.stop(syscall.SIGKILL); s.Failed() {
+		s.Logf("the server's log:\n%s", s.logged())
+	}
+}
+
+// zoneAt names a time zone in which it is now a given hour.
+func zoneAt(hour int) string {
+	return fmt.Sprintf("Etc/GMT%+d", (time.Now().UTC().Hour()-hour+36)%24-12)
+}
+
 // serving returns a running site on SQLite.
-func serving(t *testing.T, env ...string) *site { return newSite(t, storetest.SQLite(t), env...).start() }
+func serving(t *testing.T, env ...string) *site {
+	return newSite(t, storetest.SQLite(t), env...).start()
+}
 
 var streaming = []string{"SETTLELINE_STT=openai", "SETTLELINE_TTS=openai"}
 
@@ -226,6 +250,7 @@ func (s *site) eventually(what string, done func() bool) {
 }
 
 type account struct {
+	ID      string   `json:"account_id"`
 	Balance int64    `json:"balance_minor"`
 	Phones  []string `json:"phones"`
 	Holds   []string `json:"holds"`

@@ -15,9 +15,7 @@ func TestCallerHearsOfAPaymentMadeOnAnotherNode(t *testing.T) {
 		t.Run(string(transport), func(t *testing.T) {
 			storetest.EachAddress(t, func(t *testing.T, database string) {
 				s := newSite(t, database, env...).start()
-				other := newSite(t, database)
-				other.env = s.env
-				other.start()
+				other := s.node().start()
 
 				call := s.twilio.Phone(mariaPhone).Dial()
 				s.hear(call, askName)

@@ -7,7 +7,6 @@ import (
 	"regexp"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/chromedp/chromedp"
 
@@ -50,9 +49,8 @@ func TestInvoiceExportIsWorkedToPayment(t *testing.T) {
 
 func TestEmailsPageOnAPhone(t *testing.T) {
 	b := browsertest.Open(t)
-	midday := fmt.Sprintf("Etc/GMT%+d", time.Now().UTC().Hour()-12)
 	s, inbox := emailing(t, "account_id,name,balance,email,dob,last4,time_zone,due_date,description,email_consent\n"+
-		"A7,Ann Lee,486.20,payer@example.com,1985-03-04,6789,"+midday+",2020-10-28,Water service,yes\n")
+		"A7,Ann Lee,486.20,payer@example.com,1985-03-04,6789,"+zoneAt(12)+",2020-10-28,Water service,yes\n")
 	shows := func(name, selector, text string) {
 		t.Helper()
 		browsertest.Run(b, "wait for "+selector, chromedp.WaitVisible(chromedp.CSS(selector)))
