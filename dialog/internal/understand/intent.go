@@ -165,10 +165,10 @@ var intentRules = []intentRule{
 }
 
 func findIntents(ts tokens) []Intent {
-	said := map[Intent]bool{}
+	said, s := map[Intent]bool{}, newSearch(ts)
 	for _, rule := range intentRules {
 		possible := rule.needs == "" || said[rule.needs]
-		said[rule.intent] = possible && phrases(string(rule.intent)).in(ts) || said[rule.implied]
+		said[rule.intent] = possible && len(s.intent(rule.intent)) > 0 || said[rule.implied]
 	}
 	var intents []Intent
 	for _, rule := range intentRules {
@@ -187,15 +187,17 @@ func (u Utterance) Has(i Intent) bool { return slices.Contains(u.intents, i) }
 
 // OfAnother reports whether an intent is said only of someone else: "my daughter is here, she's twelve".
 func (u Utterance) OfAnother(i Intent) bool {
-	ts := u.tokens
-	own := slices.ContainsFunc(phrases(string(i)).find(ts), func(s span) bool { return ts[s.from].is("i", "my") })
+	in := newSearch(u.tokens)
+	ts := in.tokens
+	own := slices.ContainsFunc(in.intent(i), func(s span) bool { return ts[s.from].is("i", "my") })
 	return !own && slices.ContainsFunc(ts, func(t token) bool { return t.in("them") || t.in("relative") || t.in("child") })
 }
 
 // OfTerms reports whether an intent rests only on words that could correct a read-back: "wrong amount", "wrong number".
 func (u Utterance) OfTerms(i Intent) bool {
-	corrections := phrases("wrong-terms").find(u.tokens)
-	return !slices.ContainsFunc(phrases(string(i)).find(u.tokens), func(s span) bool { return !corrections.overlap(s) })
+	in := newSearch(u.tokens)
+	corrections := phrases("wrong-terms").find(in.tokens)
+	return !slices.ContainsFunc(in.intent(i), func(s span) bool { return !corrections.overlap(s) })
 }
 
 // Label names the most urgent intent that `settleline understand` reports, or is empty.

@@ -94,16 +94,19 @@ func TestWords(t *testing.T) {
 // A slip in the data, such as a stray bar, would leave a phrase that can never match.
 func TestPhrasesAreWellFormed(t *testing.T) {
 	v := lexicon()
-	for word := range v.spoken {
+	for word := range v.known {
 		if word == "" || strings.ContainsAny(word, "?*+@'") {
 			t.Errorf("a phrase holds the word %q", word)
 		}
-		if v.spellings[word] != nil {
+		if v.spellings[word] != nil && v.spoken[word] {
 			t.Errorf("a phrase holds %q, which the tokenizer rewrites as %q", word, v.spellings[word])
+		}
+		if v.loose[word] != nil {
+			t.Errorf("%q is a word of the data, so it is never read as %q", word, v.loose[word])
 		}
 	}
 	for _, rule := range intentRules {
-		if set := phrases(string(rule.intent)); set == nil || !set.deniable {
+		if set := phrases(string(rule.intent)); set == nil || !set.deniable || len(set.byFirst) == 0 {
 			t.Errorf("%s has no [intent] section", rule.intent)
 		}
 	}

@@ -3,6 +3,8 @@ package understand
 import (
 	"embed"
 	"io/fs"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -20,6 +22,11 @@ type vocabulary struct {
 	classes   map[string]choice
 	sets      map[string]*phraseSet
 	spoken    map[string]bool // every word that starts an alternative in a phrase
+
+	concepts map[string]*phraseSet // what cues and vetoes are made of
+	known    map[string]bool       // every word of the data, which is never respelt
+	loose    map[string][]string   // shorthand that could also be a name or an initial
+	keyWords []string              // what a slip may be mended to, in order
 }
 
 var lexicon = sync.OnceValue(func() *vocabulary {
@@ -29,6 +36,9 @@ var lexicon = sync.OnceValue(func() *vocabulary {
 		classes:   map[string]choice{},
 		sets:      map[string]*phraseSet{},
 		spoken:    map[string]bool{},
+		concepts:  map[string]*phraseSet{},
+		known:     map[string]bool{},
+		loose:     map[string][]string{},
 	}
 	// The files are part of the program, so a fault in them is a bug that any test shows.
 	names, err := fs.Glob(dataFiles, "data/*.txt")
@@ -42,6 +52,7 @@ var lexicon = sync.OnceValue(func() *vocabulary {
 		}
 		v.read(string(text))
 	}
+	v.keyWords = slices.Sorted(maps.Keys(v.classes["key-word"]))
 	return v
 })
 
@@ -49,15 +60,18 @@ func (v *vocabulary) value(table, word string) int64 { return v.values[table][wo
 
 func phrases(name string) *phraseSet { return lexicon().sets[name] }
 
+// read takes one file. A heading with several names gives its lines to each.
 func (v *vocabulary) read(text string) {
-	var kind, name string
+	var kind, names string
 	for line := range strings.Lines(text) {
 		switch line = strings.TrimSpace(line); {
 		case line == "" || strings.HasPrefix(line, "//"):
 		case strings.HasPrefix(line, "["):
-			kind, name, _ = strings.Cut(strings.Trim(line, "[]"), " ")
+			kind, names, _ = strings.Cut(strings.Trim(line, "[]"), " ")
 		default:
-			v.readLine(kind, name, line)
+			for name := range strings.SplitSeq(names, " ") {
+				v.readLine(kind, name, line)
+			}
 		}
 	}
 }
@@ -65,10 +79,9 @@ func (v *vocabulary) read(text string) {
 func (v *vocabulary) readLine(kind, name, line string) {
 	switch kind {
 	case "spellings":
-		meaning, forms, _ := strings.Cut(line, ":")
-		for _, form := range strings.Fields(forms) {
-			v.spellings[form] = strings.Fields(meaning)
-		}
+		readSpellings(v.spellings, line)
+	case "loose-spellings":
+		readSpellings(v.loose, line)
 	case "values":
 		v.readValues(name, line)
 	case "class":
@@ -77,18 +90,38 @@ func (v *vocabulary) readLine(kind, name, line string) {
 		}
 		v.addChoices(v.classes[name], strings.Fields(line))
 	case "phrases", "intent":
-		if v.sets[name] == nil {
-			v.sets[name] = &phraseSet{byFirst: map[string][]*pattern{}, deniable: kind == "intent"}
-		}
 		p := v.compile(line)
-		v.sets[name].add(p)
+		setNamed(v.sets, name, kind == "intent").add(p)
 		for _, s := range p.steps {
 			for word := range s.choice {
 				v.spoken[word] = true
 			}
 		}
+	case "topic", "concept":
+		setNamed(v.concepts, name, kind == "concept").add(v.compile(line))
+	case "cues":
+		set := setNamed(v.sets, name, true)
+		set.cues = append(set.cues, v.compileCue(line))
+	case "vetoes":
+		set := setNamed(v.sets, name, true)
+		set.vetoes = append(set.vetoes, v.compileVeto(line))
 	default:
 		panic("understand: unknown section " + kind)
+	}
+}
+
+func setNamed(sets map[string]*phraseSet, name string, deniable bool) *phraseSet {
+	if sets[name] == nil {
+		sets[name] = &phraseSet{byFirst: map[string][]*pattern{}, deniable: deniable}
+	}
+	return sets[name]
+}
+
+// readSpellings reads an entry such as "do not: dont dnt".
+func readSpellings(into map[string][]string, line string) {
+	meaning, forms, _ := strings.Cut(line, ":")
+	for _, form := range strings.Fields(forms) {
+		into[form] = strings.Fields(meaning)
 	}
 }
 
@@ -124,6 +157,10 @@ func (v *vocabulary) addChoices(c choice, alternatives []string) {
 		words := strings.Split(alt, "_")
 		for _, first := range inflect(words[0]) {
 			c[first] = append(c[first], words[1:])
+			v.known[first] = true
+		}
+		for _, word := range words[1:] {
+			v.known[word] = true
 		}
 	}
 }

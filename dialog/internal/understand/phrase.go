@@ -161,6 +161,8 @@ func (ts tokens) atEdge(i, direction int, ofClause bool) bool {
 type phraseSet struct {
 	byFirst  map[string][]*pattern
 	deniable bool // a negation before a match cancels it
+	cues     []cue
+	vetoes   []veto
 }
 
 func (set *phraseSet) add(p *pattern) {
@@ -176,10 +178,18 @@ func (set *phraseSet) add(p *pattern) {
 
 // find returns every match that no exception or negation cancels, earliest and then longest first.
 func (set *phraseSet) find(ts tokens) spans {
-	var found, excepted spans
+	found, excepted := set.matches(ts)
+	found = slices.DeleteFunc(found, excepted.overlap)
+	slices.SortFunc(found, func(a, b span) int { return cmp.Or(a.from-b.from, b.to-a.to) })
+	return found
+}
+
+// matches returns the matches that no negation cancels, and those of the exceptions.
+func (set *phraseSet) matches(ts tokens) (found, excepted spans) {
+	wild := set.byFirst[anyNumber] != nil || set.byFirst[anyName] != nil
 	for i, t := range ts {
 		patterns := set.byFirst[t.text]
-		if set.byFirst[anyNumber] != nil || set.byFirst[anyName] != nil {
+		if wild && t.wildcard() != "" {
 			patterns = slices.Concat(patterns, set.byFirst[t.wildcard()])
 		}
 		for _, p := range patterns {
@@ -192,9 +202,7 @@ func (set *phraseSet) find(ts tokens) spans {
 			}
 		}
 	}
-	found = slices.DeleteFunc(found, excepted.overlap)
-	slices.SortFunc(found, func(a, b span) int { return cmp.Or(a.from-b.from, b.to-a.to) })
-	return found
+	return found, excepted
 }
 
 func (set *phraseSet) in(ts tokens) bool { return len(set.find(ts)) > 0 }
@@ -214,6 +222,9 @@ func (set *phraseSet) startsAt(ts tokens, i int) bool {
 // negated reports whether a negation governs token i, with nothing but light
 // words between: "I do not want you to stop", "I have not filed for bankruptcy".
 func (ts tokens) negated(i int) bool {
+	if ts[i].is("no", "nobody", "nothing") { // "ain't nobody here" is one negation
+		return false
+	}
 	for j := i - 1; j >= 0 && !ts[j+1].opens && !ts[j+1].in("subject"); j-- {
 		if ts[j].is("no") { // also an answer, said without a pause: "no stop calling"
 			return j == i-1 && ts[i].in("deniable-noun") || ts[j+1].is("need", "longer")
