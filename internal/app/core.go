@@ -93,7 +93,7 @@ func (c *Core) loadRules(context.Context) (err error) {
 }
 
 func (c *Core) connectCarrier(context.Context) (err error) {
-	if c.Carrier != nil || c.Check(config.Twilio) != nil {
+	if c.Carrier != nil || !c.Has(config.Twilio) {
 		return nil
 	}
 	c.Twilio, err = telephony.NewClient(telephony.ClientConfig{

@@ -25,7 +25,7 @@ type outreachParts struct {
 func (c *Core) connectOutreach(context.Context) error {
 	c.Planner = &planner.Service{Contact: c.Contact}
 	// A core with a carrier of its own is a rehearsal: it is not paced, and must not email real people.
-	if _, real := c.Carrier.(*telephony.Client); !real {
+	if _, live := c.Carrier.(*telephony.Client); !live {
 		return nil
 	}
 	// The defaults suit a new Twilio account: a call a second, two at once, and a segment a second, two to a text.

@@ -37,7 +37,7 @@ func (c *Core) connectProcessor(context.Context) error {
 	switch {
 	case c.Processor == "sandbox":
 		c.connectSandbox()
-	case c.Check(config.Payments) != nil:
+	case !c.Has(config.Payments):
 	case c.Processor == "billing-api":
 		c.connectBillingAPI()
 	case c.Processor == "stripe":

@@ -33,6 +33,9 @@ func (s Settings) Check(needs ...Need) error {
 	return faults
 }
 
+// Has reports whether the settings for a part are there, and sound.
+func (s Settings) Has(need Need) bool { return s.Check(need) == nil }
+
 func (f *Faults) add(format string, args ...any) {
 	if fault := fmt.Sprintf(format, args...); !slices.Contains(*f, fault) {
 		*f = append(*f, fault)

@@ -16,7 +16,9 @@ type OperationSettings struct {
 }
 
 // Serving returns all that the server needs.
-func Serving() []Need { return []Need{Twilio, Payments, Speech, Model, Email, Database, Staff, logging} }
+func Serving() []Need {
+	return []Need{Twilio, Payments, Speech, Model, Email, Database, Staff, logging}
+}
 
 func logging(s Settings, f *Faults) {
 	f.oneOf("SETTLELINE_LOG_LEVEL", cmp.Or(strings.ToLower(s.LogLevel), "info"), "debug", "info", "warn", "error")

@@ -266,9 +266,9 @@ func (a answer) ok(phrases ...string) answer {
 	return a.is(http.StatusOK, phrases...)
 }
 
-func (a answer) rejected(phrases ...string) answer {
+func (a answer) rejected(phrases ...string) {
 	a.t.Helper()
-	return a.is(http.StatusUnprocessableEntity, phrases...)
+	a.is(http.StatusUnprocessableEntity, phrases...)
 }
 
 func (a answer) lacks(phrases ...string) answer {

@@ -25,7 +25,7 @@ func (s *site) read(response *http.Response, err error) page {
 
 func (s *site) get(address string) page {
 	s.Helper()
-	return s.read(s.web.Get(address)) //nolint:bodyclose // read closes it
+	return s.read(s.web.Get(address))
 }
 
 func cardForm(number string) url.Values {
@@ -34,7 +34,7 @@ func cardForm(number string) url.Values {
 
 func (s *site) post(address string, form url.Values) page {
 	s.Helper()
-	return s.read(s.web.PostForm(address, form)) //nolint:bodyclose // read closes it
+	return s.read(s.web.PostForm(address, form))
 }
 
 func (s *site) contains(text string, phrases ...string) {

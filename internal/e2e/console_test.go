@@ -21,7 +21,7 @@ func (s *site) askStaff(method, path, token string) page {
 	request, err := http.NewRequestWithContext(s.ctx, method, s.consoleURL()+path, nil)
 	s.must(err)
 	request.Header.Set("Authorization", "Bearer "+token)
-	return s.read(http.DefaultClient.Do(request)) //nolint:bodyclose // read closes it
+	return s.read(http.DefaultClient.Do(request))
 }
 
 func TestStaffRunTheDayInABrowser(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -35,7 +36,7 @@ func TestStripeFromTextToLedger(t *testing.T) {
 	s.post(link, nil)
 	webhook, err := api.Webhook(s.ctx, publicURL+"/webhooks/stripe", api.Pay("cs_test_2")[0], time.Now())
 	s.must(err)
-	if got := s.read(s.web.Do(webhook)); got.status != http.StatusOK { //nolint:bodyclose // read closes it
+	if got := s.read(s.web.Do(webhook)); got.status != http.StatusOK {
 		t.Fatalf("the webhook got %+v", got)
 	}
 	s.contains(s.nextText(mariaPhone).Body, "$200.00", "pi_test_2")
@@ -86,7 +87,7 @@ func TestServeRefusesAProcessorThatCannotWork(t *testing.T) {
 		"need a new DATABASE_URL":                    {"STRIPE_SECRET_KEY=sk_live_1"},
 		"must start with https://":                   {"SETTLELINE_PROCESSOR=billing-api", "SETTLELINE_BILLING_URL=http://billing.invalid"},
 	} {
-		s.env = append(working[:len(working):len(working)], settings...)
+		s.env = slices.Concat(working, settings)
 		s.contains(s.mustFail("serve"), want)
 	}
 }

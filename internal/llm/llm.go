@@ -127,7 +127,8 @@ func (c *Client) tune(request *openai.ChatCompletionRequest) {
 		}
 	}
 	// The library leaves out a temperature of 0, and the server would then use its own.
-	request.MaxTokens, request.Temperature = c.config.MaxTokens, max(c.config.Temperature, math.SmallestNonzeroFloat32)
+	request.Temperature = max(c.config.Temperature, math.SmallestNonzeroFloat32)
+	request.MaxTokens = c.config.MaxTokens //nolint:staticcheck // not every compatible server knows the newer field
 }
 
 // read checks a response with status 200, which some servers give to their errors too.
