@@ -90,6 +90,7 @@ func (t *turn) negotiate(c command) bool {
 // takeSuggestion takes a yes to what the agent last put forward: an amount, or else a plan.
 func (t *turn) takeSuggestion(a *Account, c command) {
 	switch {
+	case t.chasingStopped(a) && c.Yes && !c.asksToPay(): // nothing was put forward, so "ok" offers nothing
 	case a.Balance.Minor > 0 && t.suggestedAmount(a):
 		t.Wish = wish{Kind: offerPayment}
 	case c.Yes && t.mayOfferPlan(a):
