@@ -157,7 +157,7 @@ func TestOnlyAPostUnsubscribes(t *testing.T) {
 func TestWrongLinksAndForms(t *testing.T) {
 	r := emailed(t, storetest.SQLite(t), "")
 	r.send(strings.Replace(r.unsubscribe, "/unsubscribe/", "/account/", 1), "", http.StatusNotFound)
-	r.send(r.account, "name="+strings.Repeat("a", 9000), http.StatusBadRequest)
+	r.send(r.account, "name="+strings.Repeat("a", 9000), http.StatusRequestEntityTooLarge)
 	r.Import(book.Accounts, strings.Replace(accounts, "ann@", "annie@", 1))
 	r.send(r.account, "", http.StatusNotFound)
 }
