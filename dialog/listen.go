@@ -74,6 +74,10 @@ func (r reader) factorProgress() (complete, unfinished bool) {
 	if slices.Contains(r.Factors, policy.BirthDate) {
 		_, date = r.u.BirthDate(understand.Locale{DayFirst: r.region.DayFirst}, r.today)
 	}
+	askedForDigits := len(r.Factors) > 0 && r.Factors[0] != policy.BirthDate
+	if _, ok := r.runTogetherDate(); ok && !askedForDigits {
+		date = understand.Found
+	}
 	length := 0
 	switch {
 	case slices.Contains(r.Factors, policy.PostalCode):
@@ -82,7 +86,6 @@ func (r reader) factorProgress() (complete, unfinished bool) {
 		length = 4
 	}
 	_, digits := r.u.Digits(length)
-	askedForDigits := len(r.Factors) > 0 && r.Factors[0] != policy.BirthDate
 	switch {
 	case length > 0 && digits == understand.Found:
 		return askedForDigits && date != understand.Found, !askedForDigits && date == understand.Unfinished

@@ -30,6 +30,9 @@ func (p Probe) Read() (string, error) {
 	switch p.Task {
 	case "dob":
 		date, status := u.BirthDate(locale, p.Today)
+		if short, ok := u.RunTogetherBirthDate(locale, p.Today); ok && status != understand.Found {
+			return short.String(), nil
+		}
 		return ifFound(date.String(), status), nil
 	case "date":
 		date, status := u.Date(locale, p.Today)

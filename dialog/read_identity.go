@@ -72,6 +72,12 @@ func (r reader) birthDate(u understand.Utterance) (policy.Answer, understand.Sta
 	return answer, status
 }
 
+// runTogetherDate is for calls only, since nobody types a date that way.
+func (r reader) runTogetherDate() (understand.Date, bool) {
+	date, ok := r.u.RunTogetherBirthDate(understand.Locale{DayFirst: r.region.DayFirst}, r.today)
+	return date, ok && r.onCall() && slices.Contains(r.Factors, policy.BirthDate)
+}
+
 func (r reader) readFactors(c *command) {
 	// Bare digits are an account ID if one was asked for, and four of them are likelier the end of one.
 	if c.Bare && (r.Phase == phaseAccount || r.u.DigitCount() <= 4) || c.Phone != "" {
@@ -86,6 +92,8 @@ func (r reader) readFactors(c *command) {
 	born, status := r.birthDate(r.u)
 	if status == understand.Found {
 		c.Answers = []policy.Answer{born}
+	} else if date, ok := r.runTogetherDate(); ok && c.Kind != Keys {
+		c.Answers = []policy.Answer{{policy.BirthDate: date.String()}}
 	}
 	r.readCodes(c)
 	switch {

@@ -37,6 +37,25 @@ func (u Utterance) BirthDate(l Locale, today time.Time) (Date, Status) {
 	return best.value, Found
 }
 
+// RunTogetherBirthDate reads the five figures that a recogniser makes of "three twenty-seven
+// sixty-eight", such as 327-68, if they make one date only. They may as well be a ZIP code.
+func (u Utterance) RunTogetherBirthDate(l Locale, today time.Time) (Date, bool) {
+	runs := u.tokens.dateRuns()
+	if len(runs) != 1 {
+		return Date{}, false
+	}
+	ts := u.tokens[runs[0].from:runs[0].to]
+	digits := ts.digits()
+	// A 19 or 20 near the end may be the start of a year that was cut short.
+	if len(digits) != 5 || len(ts) > 2 || ts.namesMonth() || !ts[0].figure || digits[0] == '0' ||
+		digits[2:4] == "19" || digits[3:] == "19" || digits[3:] == "20" {
+		return Date{}, false
+	}
+	year, _ := yearOf(digits[3:], today.Year())
+	date, status := splitDayAndMonth(digits[:3], year, l)
+	return date, status == Found && !dateOf(today).before(date)
+}
+
 // dateRuns returns each stretch of numbers and months with only joining words between.
 func (ts tokens) dateRuns() spans {
 	skip := slices.Concat(ts.prefixedIDs(), ts.labelledCodes(), phrases("not-a-value").find(ts))
@@ -260,7 +279,12 @@ func regroupedDate(digits string, l Locale, thisYear int) (Date, Status) {
 	case len(digits) == 6 || !ok:
 		return Date{}, Unfinished
 	}
-	a, b := ordered(head[:1], head[1:], year, l.DayFirst), ordered(head[:2], head[2:], year, l.DayFirst)
+	return splitDayAndMonth(head, year, l)
+}
+
+// splitDayAndMonth reads three digits.
+func splitDayAndMonth(digits string, year int, l Locale) (Date, Status) {
+	a, b := ordered(digits[:1], digits[1:], year, l.DayFirst), ordered(digits[:2], digits[2:], year, l.DayFirst)
 	if a.valid() && b.valid() && a != b {
 		return Date{}, Ambiguous
 	}

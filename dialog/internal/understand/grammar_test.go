@@ -30,6 +30,24 @@ func shown[T any](value T, s Status) string {
 	return fmt.Sprint(value)
 }
 
+func TestRunTogetherBirthDate(t *testing.T) {
+	check(t, func(u Utterance) string {
+		if date, ok := u.RunTogetherBirthDate(Locale{}, tuesday); ok {
+			return date.String()
+		}
+		return "none"
+	}, `
+		418-72 => 1972-04-18
+		it's 923.55 => 1955-09-23
+		82190 => 1990-08-21
+		116-48 => none
+		94117 => none
+		418-19 => none
+		33196 => none
+		04187 => none
+		four one eight seven two => none`)
+}
+
 func TestBirthDate(t *testing.T) {
 	check(t, func(u Utterance) string { return shown(u.BirthDate(Locale{}, tuesday)) }, `
 		May 14, 1990 => 1990-05-14
