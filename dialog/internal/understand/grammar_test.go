@@ -39,7 +39,7 @@ func TestRunTogetherBirthDate(t *testing.T) {
 	}, `
 		418-72 => 1972-04-18
 		it's 923.55 => 1955-09-23
-		82190 => 1990-08-21
+		82290 => 1990-08-22
 		116-48 => none
 		94117 => none
 		418-19 => none
