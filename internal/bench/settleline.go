@@ -39,7 +39,7 @@ func (b *bench) startSettleline(ctx context.Context, speech string, answers []cl
 	accounts := &book{filepath.Join(dir, "settleline.db")}
 	settings := []string{
 		"HOME=" + dir, "XDG_CACHE_HOME=" + cache, "DATABASE_URL=" + accounts.path, "SETTLELINE_SECRET_KEY=" + secretKey,
-		"SETTLELINE_BUSINESS_NAME=Riverbend Water", "SETTLELINE_PROCESSOR=sandbox", "SETTLELINE_STAFF_ADDR=127.0.0.1:0",
+		"SETTLELINE_BUSINESS_NAME=Riverbend Water", "SETTLELINE_LOG_LEVEL=warn", "SETTLELINE_PROCESSOR=sandbox", "SETTLELINE_STAFF_ADDR=127.0.0.1:0",
 		"SETTLELINE_STT=" + speech, "SETTLELINE_TTS=" + speech, "OPENAI_BASE_URL=" + b.speechURL, "OPENAI_API_KEY=none",
 		"SETTLELINE_MAX_STREAMS=" + strconv.Itoa(b.calls+len(answers)+1),
 		"TWILIO_ACCOUNT_SID=" + accountSID, "TWILIO_AUTH_TOKEN=" + authToken, "TWILIO_PHONE_NUMBER=" + ourNumber,
