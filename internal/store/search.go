@@ -78,11 +78,12 @@ var likeEscaper = strings.NewReplacer(`\`, `\\`, `%`, `\%`, `_`, `\_`)
 
 // matching looks only where text of its shape could be, since each place costs a scan.
 func (tx *Tx) matching(text string, args *arguments) string {
-	like := " LIKE "
-	if tx.db.pool != nil {
-		like = " ILIKE "
-	}
 	contains := func(column, part string) string {
+		like := " LIKE "
+		// PostgreSQL takes twice as long to fold case, and longer still beyond ASCII.
+		if tx.db.pool != nil && strings.ContainsFunc(part, unicode.IsLetter) {
+			like = ` COLLATE "C" ILIKE `
+		}
 		return column + like + args.add("%"+likeEscaper.Replace(part)+"%") + ` ESCAPE '\'`
 	}
 	atAddress := func(part string) string {
@@ -112,7 +113,7 @@ func (tx *Tx) matching(text string, args *arguments) string {
 	return strings.Join(places, " OR ")
 }
 
-// spellings returns the cases in which a word may be on file. SQLite folds only ASCII.
+// spellings returns the cases in which a word may be on file, since a search folds only ASCII.
 func spellings(word string) []string {
 	if !strings.ContainsFunc(word, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return []string{word}
