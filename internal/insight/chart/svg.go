@@ -22,6 +22,9 @@ const (
 var (
 	styleAttribute = regexp.MustCompile(`style="[^"]*"`)
 	declaration    = regexp.MustCompile(`([a-z-]+):([^;"]+)`)
+	label          = regexp.MustCompile(`>([^<>]+)</text>`)
+
+	sans = font.Font{Typeface: "Liberation", Variant: "Sans", Size: 12}
 )
 
 // SVG draws a chart as an element for an HTML page. The description is for screen readers.
@@ -45,6 +48,7 @@ func SVG(c Chart, description string) (string, error) {
 		return "", err
 	}
 	_, body, _ := strings.Cut(file.String(), "<g ")
+	body = label.ReplaceAllStringFunc(body, pinWidth)
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %.0f" role="img" aria-label="%s" fill="currentColor"><g %s`,
 		width, height, html.EscapeString(description), styleAttribute.ReplaceAllStringFunc(body, attributes)), nil
 }
@@ -52,7 +56,6 @@ func SVG(c Chart, description string) (string, error) {
 func newPlot() *plot.Plot {
 	p := plot.New()
 	p.BackgroundColor = nil
-	sans := font.Font{Typeface: "Liberation", Variant: "Sans", Size: 12}
 	p.Legend.TextStyle.Font = sans
 	for _, axis := range []*plot.Axis{&p.X, &p.Y} {
 		axis.Label.TextStyle.Font, axis.Tick.Label.Font = sans, sans
@@ -60,6 +63,13 @@ func newPlot() *plot.Plot {
 		axis.Label.Padding = vg.Points(6)
 	}
 	return p
+}
+
+// pinWidth holds a label to the room that it was given, on a device whose only font is wider.
+func pinWidth(end string) string {
+	face := font.DefaultCache.Lookup(sans, sans.Size)
+	room := face.Width(html.UnescapeString(label.FindStringSubmatch(end)[1]))
+	return fmt.Sprintf(` textLength="%.1f" lengthAdjust="spacingAndGlyphs"%s`, room, end)
 }
 
 // attributes turns a style into attributes, which a strict content security policy allows.
