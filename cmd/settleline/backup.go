@@ -2,11 +2,13 @@ package main
 
 import (
 	"fmt"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"github.com/settleline/settleline/internal/app"
 	"github.com/settleline/settleline/internal/config"
+	"github.com/settleline/settleline/internal/store"
 )
 
 func backupCommand() *cobra.Command {
@@ -15,11 +17,19 @@ func backupCommand() *cobra.Command {
 		Short: "Copy the database to a new file, while the server runs",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			settings, err := config.Load()
+			if err != nil {
+				return err
+			}
+			// Opening would make an empty database, and a job run in the wrong folder would never know.
+			if _, err := os.Stat(settings.DatabaseURL); err != nil && !store.IsPostgres(settings.DatabaseURL) {
+				return fmt.Errorf("there is no database to back up: %w", err)
+			}
 			return withCore(cmd, func(core *app.Core) error {
 				if err := core.DB.Backup(cmd.Context(), args[0]); err != nil {
 					return err
 				}
-				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. It opens only with the secret key, which is not in it.\n", args[0])
+				fmt.Fprintf(cmd.OutOrStdout(), "Wrote %s. Restoring it needs the secret key, which is not in it. Names, numbers and balances in it can be read without.\n", args[0])
 				return nil
 			})
 		},

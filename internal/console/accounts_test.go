@@ -168,6 +168,36 @@ func TestStaffPassTheSameGates(t *testing.T) {
 	})
 }
 
+func TestStaffSendOnlyWhatWasAskedFor(t *testing.T) {
+	o := newOffice(t)
+	api := o.api(access.Collector)
+	api.post("/accounts/ACC2002/links", `{"amount":"80"}`).is(http.StatusConflict, "tcpa.consent")
+	api.post("/accounts/ACC2002/promises", `{"amount":"80","date":"2026-12-03"}`).ok()
+	o.count("texts", o.sent(jamesPhone), 0)
+	o.call(jamesPhone, "This is James Miller")
+	api.post("/accounts/ACC2002/links", `{"amount":"80"}`).ok()
+	o.count("texts", o.sent(jamesPhone), 1)
+}
+
+func TestAChequeIsBookedOnceWhoeverTellsOfIt(t *testing.T) {
+	inEachOffice(t, func(o *office) {
+		api := o.api(access.Admin)
+		load := func(rows string) {
+			api.do(http.MethodPost, "/imports?kind=transactions", "account_id,reference,type,amount\n"+rows).ok()
+		}
+		load("ACC2001,101,payment,100\n")
+		api.post(maria+"/payments", `{"amount":"100","reference":"101"}`).ok()
+		api.post(maria+"/payments", `{"amount":"50","reference":"102"}`).ok()
+		api.post(maria+"/payments", `{"amount":"50","reference":"103","date":"0226-01-01"}`).rejected("years ago")
+		api.get(maria).ok(`"balance_minor":110075`)
+
+		// It bounces, and someone else's cheque has the same number.
+		load("ACC2001,102,payment,50\nACC2001,102,reversal,50\nACC2002,102,payment,30\n")
+		api.get(maria).ok(`"balance_minor":115075`)
+		api.get("/accounts/ACC2002").ok(`"balance_minor":5000`)
+	})
+}
+
 func TestLiftingALockout(t *testing.T) {
 	o := newOffice(t)
 	api := o.api(access.Collector)
@@ -202,6 +232,7 @@ func TestImportByAPI(t *testing.T) {
 	api.do(http.MethodPost, "/imports", file).rejected("no header gives balance")
 	api.do(http.MethodPost, "/imports?map=balance=Sum", file).rejected(`"row":3`)
 	api.do(http.MethodPost, "/imports?map=balance=Sum&skip_bad_rows=true&dry_run=true", file).ok(`"added":1`, `"loaded":false`)
+	api.do(http.MethodPost, "/imports?map=balance=Sum&skip_bad_rows=true&dryrun=true", file).rejected("dryrun")
 	api.get("/accounts/N1").is(http.StatusNotFound)
 	api.do(http.MethodPost, "/imports?map=balance=Sum&skip_bad_rows=true", file).ok(`"loaded":true`)
 	api.get("/accounts/N1").ok("Ann Lee")

@@ -54,7 +54,8 @@ func (c *Console) operation(method string, e endpoint) huma.Operation {
 	schema := c.api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[problem](), true, "")
 	return huma.Operation{
 		OperationID: e.name, Method: method, Path: apiPrefix + e.path, Tags: []string{tag},
-		Summary: e.summary, Description: "Needs the " + string(e.role) + " role.",
+		RejectUnknownQueryParameters: true, // or a mistyped dry_run would load the file
+		Summary:                      e.summary, Description: "Needs the " + string(e.role) + " role.",
 		Responses: map[string]*huma.Response{
 			"default": {Description: "A problem", Content: map[string]*huma.MediaType{"application/problem+json": {Schema: schema}}},
 		},

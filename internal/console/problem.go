@@ -54,7 +54,7 @@ func (c *Console) problemOf(ctx context.Context, err error) *problem {
 		return newProblem(http.StatusBadGateway, "the carrier did not confirm it: "+err.Error())
 	case errors.Is(err, store.ErrNotFound):
 		return newProblem(http.StatusNotFound, err.Error())
-	case errors.Is(err, access.ErrUnderWay):
+	case errors.Is(err, access.ErrUnderWay), errors.Is(err, access.ErrErased):
 		return newProblem(http.StatusConflict, err.Error())
 	case errors.Is(err, access.ErrTooManyTries):
 		return newProblem(http.StatusTooManyRequests, err.Error())

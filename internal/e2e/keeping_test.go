@@ -32,6 +32,9 @@ func TestBackupOfALiveServerIsRestoredWhole(t *testing.T) {
 		s.mustFail("restore", backup) // over the database in use
 
 		s.env = append(s.env, "DATABASE_URL="+fresh)
+		if !store.IsPostgres(fresh) {
+			s.contains(s.mustFail("backup", backup+"2"), "no database")
+		}
 		s.mustFail("restore", filepath.Join(s.dir, "book.csv"))
 		s.mustRun("restore", backup)
 		s.contains(string(s.mustRun("ledger", "export")), ledger)

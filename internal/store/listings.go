@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/settleline/settleline/policy"
@@ -96,6 +97,8 @@ const (
 	SourceOpening  = "opening"
 	SourceImport   = "import"
 	SourceSnapshot = "snapshot"
+	// SourceStaff is followed by the account's ID, because one cheque can pay two.
+	SourceStaff = "staff "
 )
 
 // Movement is a posting as the change that it made to a balance.
@@ -104,16 +107,23 @@ type Movement struct {
 	AccountID, Reference string
 	Minor                int64
 	At                   time.Time
+	Source               string
+}
+
+// ImportedReference is the reference that a posting has in the ledger if it came from a file.
+// The file's own is not unique: one cheque can pay two accounts, and its reversal has its number.
+func (p Posting) ImportedReference() string {
+	return fmt.Sprintf("%s %s on %q", p.Kind, p.Reference, p.AccountID)
 }
 
 const (
-	selectMovements = `SELECT p.id, p.account_id, p.reference, e.amount, p.at
+	selectMovements = `SELECT p.id, p.account_id, p.reference, e.amount, p.at, p.source
 		FROM postings p JOIN entries e ON e.posting_id = p.id AND e.book = 'receivable' `
 	ownSource = `p.source NOT IN ('` + SourceOpening + `', '` + SourceImport + `', '` + SourceSnapshot + `')`
 )
 
 func movementFields(m *Movement) []any {
-	return []any{&m.ID, &m.AccountID, &m.Reference, &m.Minor, &m.At}
+	return []any{&m.ID, &m.AccountID, &m.Reference, &m.Minor, &m.At, &m.Source}
 }
 
 // OwnMovements returns the money that we moved on several accounts, oldest first for each.

@@ -43,6 +43,7 @@ type Intent struct {
 var (
 	ErrKeyReused = Invalid("that idempotency key was used for a different request")
 	ErrUnderWay  = errors.New("the first request with that idempotency key has not finished")
+	ErrErased    = errors.New("the first request with that idempotency key was carried out, but its answer went when a person was erased")
 )
 
 // Perform records an action by the context's actor, and then takes it. A repeat of a key takes nothing, and gets the
@@ -68,6 +69,8 @@ func (s *Service) Perform(ctx context.Context, intent Intent, take func(context.
 		return "", ErrKeyReused
 	case first.Outcome == "":
 		return "", ErrUnderWay
+	case first.Result == "":
+		return "", ErrErased
 	default:
 		return first.Result, nil
 	}

@@ -3,6 +3,8 @@ package book
 import (
 	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/settleline/settleline/internal/cell"
@@ -27,12 +29,6 @@ var postingKinds = map[string]store.PostingKind{
 	"reversal": store.Reversal, "returnedpayment": store.Reversal, "chargeback": store.Reversal,
 }
 
-// ledgerReference is unique in the ledger. The file's own reference is not:
-// one cheque can pay two accounts, and its reversal has its number.
-func ledgerReference(p store.Posting) string {
-	return fmt.Sprintf("%s %s on %q", p.Kind, p.Reference, p.AccountID)
-}
-
 func (t *transactions) Parse(r *reading, e *entry[store.Posting], onFile *store.Listing) {
 	p := store.Posting{
 		Source: store.SourceImport, AccountID: onFile.ID,
@@ -43,7 +39,7 @@ func (t *transactions) Parse(r *reading, e *entry[store.Posting], onFile *store.
 	if day := optional(r, "date", r.dates["date"].Date); !day.IsZero() {
 		p.At = day.Add(12 * time.Hour) // noon UTC is on that date in both the US and India
 	}
-	switch first := t.seen[ledgerReference(p)]; {
+	switch first := t.seen[p.ImportedReference()]; {
 	case r.problems != nil:
 	case p.Amount.Currency != onFile.Balance.Currency:
 		r.fail("amount", fmt.Sprintf("is in %s, but the account is in %s; correct the currency", p.Amount.Currency, onFile.Balance.Currency))
@@ -52,17 +48,17 @@ func (t *transactions) Parse(r *reading, e *entry[store.Posting], onFile *store.
 	case first != 0:
 		r.fail("reference", fmt.Sprintf("repeats row %d; give each transaction its own reference", first))
 	default:
-		t.seen[ledgerReference(p)] = e.Row
+		t.seen[p.ImportedReference()] = e.Row
 	}
 	e.Value, e.Amount = p, moneyOf(onFile, p.Change())
 }
 
 func (t *transactions) Plan(b *batch, entries []entry[store.Posting]) error {
-	own, err := byReference(b.tx.OwnPayments(collect(entries, func(e entry[store.Posting]) string { return e.Value.Reference })))
+	own, err := b.tx.OwnPayments(collect(entries, func(e entry[store.Posting]) string { return e.Value.Reference }))
 	if err != nil {
 		return err
 	}
-	booked, err := byReference(b.tx.ImportedMovements(collect(entries, func(e entry[store.Posting]) string { return ledgerReference(e.Value) })))
+	booked, err := byReference(b.tx.ImportedMovements(collect(entries, func(e entry[store.Posting]) string { return e.Value.ImportedReference() })))
 	if err != nil {
 		return err
 	}
@@ -71,11 +67,11 @@ func (t *transactions) Plan(b *batch, entries []entry[store.Posting]) error {
 		moved = map[string]int64{}
 	}
 	for _, e := range entries {
-		ours, isOurs := own[e.Value.Reference]
-		earlier, isBooked := booked[ledgerReference(e.Value)]
+		ours := slices.IndexFunc(own, func(m store.Movement) bool { return isEcho(e.Value, m) })
+		earlier, isBooked := booked[e.Value.ImportedReference()]
 		switch {
-		case isOurs:
-			noteOwnPayment(b, e, ours)
+		case ours >= 0:
+			noteOwnPayment(b, e, own[ours])
 		case isBooked && earlier.Minor != e.Amount.Minor:
 			b.rejectCell(e.Row, "amount", "is not the amount that was imported earlier under this reference; book the difference under a new one")
 		case isBooked:
@@ -86,6 +82,13 @@ func (t *transactions) Plan(b *batch, entries []entry[store.Posting]) error {
 		}
 	}
 	return nil
+}
+
+// isEcho reports whether a row tells of a payment that we booked. A processor's reference is
+// unique, but one that staff typed, such as a cheque's number, names only that account's payment.
+func isEcho(row store.Posting, own store.Movement) bool {
+	byStaff := strings.HasPrefix(own.Source, store.SourceStaff)
+	return row.Reference == own.Reference && (!byStaff || row.AccountID == own.AccountID && row.Kind == store.Payment)
 }
 
 func byReference(movements []store.Movement, err error) (map[string]store.Movement, error) {
@@ -111,7 +114,7 @@ func noteOwnPayment(b *batch, e entry[store.Posting], ours store.Movement) {
 func post(b *batch, e entry[store.Posting], moved int64) {
 	b.Added++
 	p, account := e.Value, b.onFile[e.AccountID]
-	p.Reference, p.At = ledgerReference(p), cmp.Or(p.At, b.now)
+	p.Reference, p.At = p.ImportedReference(), cmp.Or(p.At, b.now)
 	b.load.Postings = append(b.load.Postings, p)
 	if balance := account.Balance.Minor + moved; balance < 0 && e.Amount.Minor < 0 {
 		b.refer(e.Row, account, Overpayment, fmt.Sprintf("a %s of %s leaves it overpaid by %s", p.Kind, p.Amount, moneyOf(account, -balance)))

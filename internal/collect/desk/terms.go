@@ -202,13 +202,27 @@ func (s *Service) destination(tx *store.Tx, d deal, wanted string) (string, erro
 			return "", rejectf("that address is not on file; add it to the account first")
 		}
 	}
+	threads, err := tx.ThreadsOf(d.ID)
+	if err != nil {
+		return "", err
+	}
+	// Only a borrower who has just been in touch can have asked for it. To anyone else it is outreach.
+	send := store.Attempt{Purpose: policy.Outreach, AccountID: d.Debt.ID}
+	if slices.ContainsFunc(threads, s.heardToday) {
+		send = store.Attempt{Purpose: policy.RequestedLink}
+	}
 	for _, address := range addresses {
-		var err error
-		if rules, err = s.Contact.Blocks(tx, store.Attempt{Purpose: policy.RequestedLink, Channel: policy.SMS, Address: address}); err != nil || len(rules) == 0 {
+		send.Channel, send.Address = policy.SMS, address
+		if rules, err = s.Contact.Blocks(tx, send); err != nil || len(rules) == 0 {
 			return address, err
 		}
 	}
 	return "", Blocked{Opening{Blocks: each(rules, blockOf)}}
+}
+
+// heardToday leaves out a call with only our own first turn, such as a voicemail.
+func (s *Service) heardToday(t store.Thread) bool {
+	return s.Now().Sub(t.UpdatedAt) < 24*time.Hour && (t.Channel == policy.SMS || t.Turns > 1)
 }
 
 func (s *Service) issueLink(tx *store.Tx, d deal, to string, amount policy.Money, settles bool) error {

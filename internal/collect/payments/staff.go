@@ -51,8 +51,7 @@ func (s *Service) adjust(ctx context.Context, kind store.PostingKind, a Adjustme
 	if a.At.IsZero() {
 		a.At = s.Now()
 	}
-	// The source has the account in it, because one cheque can pay two.
-	p := store.Posting{Source: "staff " + a.AccountID, Reference: strings.TrimSpace(a.Reference), Kind: kind, AccountID: a.AccountID, Amount: a.Amount, At: a.At}
+	p := store.Posting{Source: store.SourceStaff + a.AccountID, Reference: strings.TrimSpace(a.Reference), Kind: kind, AccountID: a.AccountID, Amount: a.Amount, At: a.At}
 	return s.DB.Write(ctx, func(tx *store.Tx) error {
 		account, err := tx.LockAccount(a.AccountID)
 		if err != nil {
@@ -81,8 +80,10 @@ func (s *Service) checkAdjustment(p store.Posting, account store.Account) error 
 		return Rejection("the account is in " + account.Balance.Currency)
 	case p.Amount.Minor <= 0 || p.Amount.Minor > largestMinor:
 		return Rejection("the amount must be above zero, and under ten billion")
-	case p.At.After(s.Now().Add(day)):
+	case p.At.After(s.Now()):
 		return Rejection("the date is in the future")
+	case p.At.Before(s.Now().AddDate(-20, 0, 0)):
+		return Rejection("the date is more than twenty years ago")
 	}
 	return checkReference(p.Reference)
 }
@@ -94,10 +95,12 @@ func checkReference(reference string) error {
 	return nil
 }
 
-// isRepeat reports whether the account already has a posting, from staff or from a processor.
+// isRepeat reports whether the account already has a posting, from staff, a processor or a file.
 func isRepeat(tx *store.Tx, p store.Posting) (bool, error) {
 	postings, err := tx.Postings(p.AccountID)
-	at := slices.IndexFunc(postings, func(o store.Posting) bool { return o.Reference == p.Reference && o.Source != store.SourceOpening })
+	at := slices.IndexFunc(postings, func(o store.Posting) bool {
+		return o.Reference == p.ImportedReference() || o.Reference == p.Reference && o.Source != store.SourceOpening
+	})
 	if err != nil || at < 0 {
 		return false, err
 	}

@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
+	"github.com/settleline/settleline/internal/collect/access"
 	"github.com/settleline/settleline/internal/collect/contact"
 	"github.com/settleline/settleline/internal/collect/desk"
 	"github.com/settleline/settleline/internal/collect/payments"
@@ -44,6 +46,7 @@ type PersonAccount struct {
 	Ledger        []desk.Posting   `json:"ledger"`
 	Agreements    []desk.Agreement `json:"agreements"`
 	Links         []desk.Link      `json:"links"`
+	Actions       []access.Action  `json:"staff_actions"`
 }
 
 // Evidence is one attempt, with what bears on whether it was allowed.
@@ -72,7 +75,11 @@ func (s *Service) Person(ctx context.Context, accountID string) (p Person, err e
 		if err != nil {
 			return p, err
 		}
-		p.Accounts = append(p.Accounts, PersonAccount{id, f.Balance(), f.DueDate, f.InvoiceNumber, f.Description, f.Holds, f.Ledger, f.Agreements, f.Links})
+		actions, err := store.Get(ctx, s.Desk.DB, func(tx *store.Tx) ([]access.Action, error) { return access.ActionsOn(tx, id, math.MaxInt32) })
+		if err != nil {
+			return p, err
+		}
+		p.Accounts = append(p.Accounts, PersonAccount{id, f.Balance(), f.DueDate, f.InvoiceNumber, f.Description, f.Holds, f.Ledger, f.Agreements, f.Links, actions})
 	}
 	err = s.Desk.DB.Read(ctx, func(tx *store.Tx) error {
 		b, err := borrowerOf(tx, accountID)
