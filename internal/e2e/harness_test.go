@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"io/fs"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -57,6 +58,17 @@ func buildAndRun(m *testing.M) int {
 	return m.Run()
 }
 
+// noteSources lists the repository's folders, since go test repeats a cached result
+// until something that the test opened changes, and cannot see what the binary is built from.
+var noteSources = sync.OnceValue(func() error {
+	return filepath.WalkDir("../..", func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && entry.Name() == ".git" {
+			return fs.SkipDir
+		}
+		return err
+	})
+})
+
 // site is one installation: a folder, its settings, its server and the stand-ins round it.
 type site struct {
 	*testing.T
@@ -82,6 +94,7 @@ func newSite(t *testing.T, database string, env ...string) *site {
 	ctx, cancel := context.WithTimeout(t.Context(), testTimeout)
 	t.Cleanup(cancel)
 	s := &site{T: t, ctx: ctx, dir: t.TempDir(), database: database, ears: &speech.Transcriber{}, voice: &speech.Voice{}}
+	s.must(noteSources())
 	s.web = s.browser()
 	var err error
 	s.twilio, err = twilio.New(twilio.Config{AccountSID: accountSID, AuthToken: authToken, Number: ourNumber, PublicURL: publicURL, Dial: s.dial, Instant: true})
