@@ -54,13 +54,15 @@ func TestExportOfAPerson(t *testing.T) {
 }
 
 func TestErasure(t *testing.T) {
+	const unusedPhone, laterPhone = "+14155550196", "+14155550197"
 	inEachOffice(t, func(o *office) {
 		api := o.api(access.Admin)
 		api.post(maria+"/details", `{"email":"maria@example.com","description":"Water for Garcia house"}`).ok()
 		const selection = `{"account_ids":["ACC2001"],"channel":"email"}`
 		keyed := api.with("Idempotency-Key", "k1")
-		keyed.post("/outreach/start", selection).ok("Maria")
-		api.post(maria+"/texts", "").ok()
+		keyed.post("/outreach/start", selection).ok("ACC2001")
+		keyedText := api.with("Idempotency-Key", "k2")
+		keyedText.post(maria+"/texts", "").ok()
 		api.post(maria+"/holds", `{"hold":"review","reason":"Maria rang"}`).ok()
 		api.get(maria + "/export").ok("Maria rang")
 		api.post(maria+"/holds/lift", `{"hold":"review","reason":"done"}`).ok()
@@ -69,12 +71,16 @@ func TestErasure(t *testing.T) {
 		live := o.call(mariaPhone, "Maria Garcia here, please stop calling me")
 		o.text(jamesPhone, "This is James Miller")
 		o.text(mariaPhone, "HELP")
-		api.post(maria+"/details", `{"phone":"+14155550198"}`).ok()
+		o.text(laterPhone, "who is this?") // before the number was hers, so it names nobody
+		for _, phone := range []string{unusedPhone, laterPhone, "+14155550198"} {
+			api.post(maria+"/details", `{"phone":"`+phone+`","sms_consent":"yes"}`).ok()
+		}
 
 		api.post(maria+"/erasure", `{"reason":"she asked"}`).rejected("until 1 December 2029")
 		o.user(access.Admin).get(maria).ok("retention period runs until December 1, 2029")
 		api.post(maria+"/erasure", `{"reason":"she asked","despite_retention":true}`).ok()
-		keyed.post("/outreach/start", selection).is(http.StatusConflict, "erased")
+		keyed.post("/outreach/start", selection).ok("ACC2001")
+		keyedText.post(maria+"/texts", "").is(http.StatusConflict, "erased")
 		o.hangUp(live)
 		o.count("texts", o.sent(mariaPhone), 1)
 		api.get(maria+"/file").ok(`"balance_minor":123075`, `"holds":["closed"]`, `"erased":true`, `"status":"retired"`, "she asked")
@@ -83,7 +89,7 @@ func TestErasure(t *testing.T) {
 			o.Errorf("the ledger: %v, %v", audit.Faults, err)
 		}
 		want := []string{"permissions: [" + mariaPhone + " voice opted_out asked"}
-		if got := o.rowsWith("Maria", "Garcia", "maria@", mariaPhone[2:], "94117"); len(got) != 1 || !strings.HasPrefix(got[0], want[0]) {
+		if got := o.rowsWith("Maria", "Garcia", "maria@", mariaPhone[2:], unusedPhone[2:], laterPhone[2:], "4155550198", "94117"); len(got) != 1 || !strings.HasPrefix(got[0], want[0]) {
 			o.Errorf("what is left of her: %q, want only her opt-out", got)
 		}
 	})

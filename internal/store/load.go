@@ -68,7 +68,21 @@ func (tx *Tx) loadBorrowers(l Load) error {
 	if err != nil {
 		return err
 	}
-	if err := execOf(tx, `DELETE FROM addresses WHERE borrower_id IN (...)`, ids, nil); err != nil {
+	return tx.replaceAddresses(ids, addresses)
+}
+
+func (tx *Tx) replaceAddresses(borrowerIDs []string, addresses []placedAddress) error {
+	former, err := allIn(tx, func(a *placedAddress) []any { return []any{&a.borrowerID, &a.address} },
+		`DELETE FROM addresses WHERE borrower_id IN (...) RETURNING borrower_id, address`, borrowerIDs)
+	if err != nil {
+		return err
+	}
+	former = slices.DeleteFunc(former, func(old placedAddress) bool {
+		return slices.ContainsFunc(addresses, func(a placedAddress) bool { return a.borrowerID == old.borrowerID && a.address == old.address })
+	})
+	err = execOf(tx, `INSERT INTO former_addresses (borrower_id, address) VALUES (...) ON CONFLICT DO NOTHING`,
+		former, func(a placedAddress) []any { return []any{a.borrowerID, a.address} })
+	if err != nil {
 		return err
 	}
 	return execOf(tx, `INSERT INTO addresses (borrower_id, address, position) VALUES (...) ON CONFLICT DO NOTHING`,

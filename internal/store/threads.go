@@ -28,17 +28,13 @@ func (tx *Tx) ThreadByID(id string) (Thread, error) {
 	return one(tx, threadFields, selectThreads+`WHERE c.id = $1`, id)
 }
 
-// ownAddresses selects the addresses that the borrower $1 has on file, and nobody else does.
-const ownAddresses = `SELECT address FROM addresses mine WHERE borrower_id = $1
-	AND NOT EXISTS (SELECT 1 FROM addresses WHERE address = mine.address AND borrower_id <> $1)`
-
-// ownConversations selects the conversations of the borrower $1, with those from their own numbers that named nobody.
-const ownConversations = `SELECT id FROM conversations WHERE borrower_id = $1
-	UNION SELECT id FROM conversations WHERE party IN (` + ownAddresses + `) AND borrower_id || '' = ''`
-
-// ThreadsOf returns a borrower's conversations, newest first.
+// ThreadsOf returns a borrower's conversations, newest first, with those that named nobody and came from a number
+// that only this borrower has on file.
 func (tx *Tx) ThreadsOf(borrowerID string) ([]Thread, error) {
-	return all(tx, threadFields, selectThreads+`WHERE c.id IN (`+ownConversations+`) ORDER BY c.started_at DESC, c.id`, borrowerID)
+	return all(tx, threadFields, selectThreads+`WHERE c.id IN (SELECT id FROM conversations WHERE borrower_id = $1
+			UNION SELECT id FROM conversations WHERE borrower_id || '' = '' AND party IN (SELECT address FROM addresses mine
+				WHERE borrower_id = $1 AND NOT EXISTS (SELECT 1 FROM addresses WHERE address = mine.address AND borrower_id <> $1)))
+		ORDER BY c.started_at DESC, c.id`, borrowerID)
 }
 
 // CallsInProgress returns the calls that have not ended and had a turn after a moment, newest first.

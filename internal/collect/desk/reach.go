@@ -106,7 +106,7 @@ type Selection struct {
 // Prospect says whether one account of a selection is contacted.
 type Prospect struct {
 	AccountID   string         `json:"account_id"`
-	Name        string         `json:"name"`
+	Name        string         `json:"name,omitempty" doc:"Only in a preview"`
 	Balance     policy.Money   `json:"balance"`
 	Channel     policy.Channel `json:"channel,omitempty" doc:"Absent if it is not contacted"`
 	Why         []string       `json:"why_not"`
@@ -200,8 +200,14 @@ func distance(o planner.Option) int {
 }
 
 // Start queues a contact for each whom Preview names. Each passes the gate again as it leaves.
+// The answer has no names, because it is kept for a repeated request and must outlive an erasure.
 func (s *Service) Start(ctx context.Context, chosen Selection) (Preview, error) {
 	preview, err := s.Preview(ctx, chosen)
+	for _, prospects := range [][]Prospect{preview.Contacted, preview.Left} {
+		for i := range prospects {
+			prospects[i].Name = ""
+		}
+	}
 	for i := 0; i < len(preview.Contacted) && err == nil; i++ {
 		p := preview.Contacted[i]
 		err = s.change(ctx, p.AccountID, func(tx *store.Tx, _ store.Account) error {
