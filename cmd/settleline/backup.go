@@ -17,7 +17,7 @@ func backupCommand() *cobra.Command {
 		Short: "Copy the database to a new file, while the server runs",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			settings, err := config.Load()
+			settings, err := loadSettings(config.Database)
 			if err != nil {
 				return err
 			}
@@ -25,7 +25,7 @@ func backupCommand() *cobra.Command {
 			if _, err := os.Stat(settings.DatabaseURL); err != nil && !store.IsPostgres(settings.DatabaseURL) {
 				return fmt.Errorf("there is no database to back up: %w", err)
 			}
-			return withCore(cmd, func(core *app.Core) error {
+			return withCoreOf(cmd, settings, func(core *app.Core) error {
 				if err := core.DB.Backup(cmd.Context(), args[0]); err != nil {
 					return err
 				}
@@ -42,11 +42,8 @@ func restoreCommand() *cobra.Command {
 		Short: "Fill a new database from a backup, with outreach stopped",
 		Args:  cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			settings, err := config.Load()
+			settings, err := loadSettings(config.Database)
 			if err != nil {
-				return err
-			}
-			if err := settings.Check(config.Database); err != nil {
 				return err
 			}
 			if err := app.Restore(cmd.Context(), settings, args[0]); err != nil {

@@ -58,15 +58,25 @@ func version() string {
 	return "unknown"
 }
 
+// loadSettings fails unless the settings meet the needs.
+func loadSettings(needs ...config.Need) (config.Settings, error) {
+	settings, err := config.Load()
+	if err != nil {
+		return settings, err
+	}
+	return settings, settings.Check(needs...)
+}
+
 // withCore runs fn on the configured database, once the settings that it needs are in order.
 func withCore(cmd *cobra.Command, fn func(*app.Core) error, needs ...config.Need) error {
-	settings, err := config.Load()
+	settings, err := loadSettings(append(needs, config.Database)...)
 	if err != nil {
 		return err
 	}
-	if err := settings.Check(append(needs, config.Database)...); err != nil {
-		return err
-	}
+	return withCoreOf(cmd, settings, fn)
+}
+
+func withCoreOf(cmd *cobra.Command, settings config.Settings, fn func(*app.Core) error) error {
 	core, err := app.Open(cmd.Context(), app.Options{Settings: settings})
 	if err != nil {
 		return err

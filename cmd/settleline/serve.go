@@ -31,11 +31,8 @@ func serveCommand() *cobra.Command {
 }
 
 func serve(cmd *cobra.Command, record recordFlags) error {
-	settings, err := config.Load()
+	settings, err := loadSettings(config.Serving()...)
 	if err != nil {
-		return err
-	}
-	if err := settings.Check(config.Serving()...); err != nil {
 		return err
 	}
 	logger, err := app.NewLogger(settings, cmd.ErrOrStderr())
