@@ -99,7 +99,7 @@ func chatAccounts(cmd *cobra.Command, settings config.Settings, id string) (acco
 		return accounts, "", err
 	}
 	if _, absent := os.Stat(settings.DatabaseURL); absent == nil || store.IsPostgres(settings.DatabaseURL) {
-		err = withCore(cmd, func(core *app.Core) error {
+		err = withCoreOf(cmd, settings, func(core *app.Core) error {
 			own, err := core.Book.Records(cmd.Context(), id)
 			if len(own) > 0 {
 				accounts = own
