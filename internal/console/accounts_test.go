@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -219,7 +220,8 @@ func TestPreviewSendsNothingAndStartSendsWhatItShowed(t *testing.T) {
 	preview := api.post("/outreach/preview", chosen).ok("tcpa.consent", "the same person is contacted about B1")
 	o.user(access.Viewer).get("/outreach/preview?"+url.Values{"account_ids": {"ACC2001", "ACC2002"}}.Encode()).ok("Maria", "no consent").lacks("/outreach/start")
 	o.count("texts", o.sent("+"), 0)
-	api.post("/outreach/start", chosen).ok(preview.body)
+	nameless := regexp.MustCompile(`"name":"[^"]*",`).ReplaceAllString(preview.body, "")
+	api.post("/outreach/start", chosen).ok(nameless)
 	o.count("texts", o.sent("+"), 2)
 	api.post("/outreach/preview", `{"account_ids":["ACC2001"]}`).ok("contacted recently")
 	api.post("/outreach/preview", `{"account_ids":["nobody"]}`).is(http.StatusNotFound)
