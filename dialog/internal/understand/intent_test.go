@@ -12,6 +12,16 @@ func TestIntents(t *testing.T) {
 		no stop calling me => stop_calls
 		no, call me tomorrow => callback
 		don't stop calling =>
+		didn't the bankruptcy court write to you => bankruptcy
+		didn't file for bankruptcy =>
+		as we discussed =>
+		I hope that lowers it =>
+		maria saucedo =>
+		Anna Deutsch =>
+		我不会说英语 => other_language
+		한국어로 해주세요 => other_language
+		李明 =>
+		Иван Петров =>
 		I can't pay until Friday => promise
 		I won't pay before the 15th => promise
 		I'll pay on Friday => promise pay
@@ -39,7 +49,7 @@ func TestIntents(t *testing.T) {
 		what's the least I can pay => minimum_payment
 		what's the interest rate => interest_rate
 		my card was declined => card_declined
-		he's not home => not_available
+		he's not home => third_party not_available
 		let me get her => fetching
 		this is she => speaking
 		say that again => repeat

@@ -154,7 +154,7 @@ func (v *vocabulary) addChoices(c choice, alternatives []string) {
 			}
 			continue
 		}
-		words := strings.Split(alt, "_")
+		words := strings.Split(fold(alt), "_")
 		for _, first := range inflect(words[0]) {
 			c[first] = append(c[first], words[1:])
 			v.known[first] = true

@@ -23,6 +23,9 @@ func TestName(t *testing.T) {
 		bill gates => bill gates
 		April May => April May
 		Nora Hunt => Nora Hunt
+		Minho Son => Minho Son
+		Luc Parent => Luc Parent
+		John Welsh => John Welsh
 		nora hunt => nora hunt
 		my name is Grace Story => Grace Story
 		mark young => mark young

@@ -230,11 +230,16 @@ func (ts tokens) negated(i int) bool {
 			return j == i-1 && ts[i].in("deniable-noun") || ts[j+1].is("need", "longer")
 		}
 		if ts[j].in("negation") {
-			return true
+			return !ts.asksInTheNegative(j)
 		}
 		if !ts[j].in("light") {
 			return false
 		}
 	}
 	return false
+}
+
+// asksInTheNegative reports whether the negation at i opens a question, which denies nothing: "didn't you get the bankruptcy notice".
+func (ts tokens) asksInTheNegative(i int) bool {
+	return ts.at(i-1).is("did", "have", "has") && ts.at(i-1).opens && ts.at(i+1).is("you", "the")
 }

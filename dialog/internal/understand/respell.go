@@ -3,6 +3,7 @@ package understand
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // The shorter a word, the fewer slips it can be known through.
@@ -39,6 +40,9 @@ func (v *vocabulary) respell(word string) []string {
 	if words := v.loose[word]; words != nil {
 		return words
 	}
+	if strings.ContainsFunc(word, unspaced) {
+		return strings.Split(word, "")
+	}
 	if strings.HasSuffix(word, "in") && len(word) > shortestSlipped {
 		if word += "g"; v.known[word] {
 			return []string{word}
@@ -61,6 +65,9 @@ func (v *vocabulary) respell(word string) []string {
 	}
 	return []string{word}
 }
+
+// unspaced reports whether r is of a script that puts no spaces between words.
+func unspaced(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana) }
 
 // slipped reports whether word is key with letters doubled or undoubled, one dropped or two swapped.
 func slipped(word, key string) bool {
