@@ -15,6 +15,8 @@ func TestIntents(t *testing.T) {
 		didn't the bankruptcy court write to you => bankruptcy
 		didn't file for bankruptcy =>
 		as we discussed =>
+		I only have my social security number =>
+		it was 1990 not 1991 =>
 		I hope that lowers it =>
 		maria saucedo =>
 		Anna Deutsch =>
