@@ -87,17 +87,16 @@ func TestEveryPageInABrowser(test *testing.T) {
 
 	t.Visit(t.url + "/accounts")
 	browsertest.Run(t.Browser, "search by keyboard", chromedp.KeyEvent("/\blee")) // chromedp types the slash even when the page takes the key
-	browsertest.Run(t.Browser, "search", chromedp.Poll[bool](`location.search.includes("q=lee")`))
+	t.Wait(`location.search.includes("q=lee")`)
 	t.Click("[data-all]")
 	t.look("full-selection")
 	t.Click(".selection button")
-	browsertest.Run(t.Browser, "preview", chromedp.WaitVisible(chromedp.CSS("#left")))
 	t.WaitText("#left", "Ann Lee")
 
 	file := filepath.Join(test.TempDir(), "book.csv")
 	t.must(os.WriteFile(file, []byte("Account No,Customer,Amount due,"+markup+"\nN1,Ann Lee,5.00,\nN2,Bo Lee,lots,\n"), 0o600))
 	t.Visit(t.url + "/imports")
-	browsertest.Run(t.Browser, "choose a file", chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{file}))
+	t.Choose("[type=file]", file)
 	t.Click("#check")
 	t.WaitText("#report", "cannot be loaded")
 	t.look("full-import")

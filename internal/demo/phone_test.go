@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/settleline/settleline/internal/sandbox/billing"
 	"github.com/settleline/settleline/internal/sandbox/browsertest"
 	"github.com/settleline/settleline/internal/testneed"
@@ -69,7 +67,7 @@ func payLatestLink(b *browsertest.Browser) {
 	b.Type("#expiry", testExpiry)
 	b.Type("#cvv", testCode)
 	b.Click("button")
-	browsertest.Run(b, "wait for the receipt", chromedp.WaitVisible(chromedp.CSS("h1.paid")))
+	b.WaitText("h1.paid", "Payment received")
 	b.Screenshot("paid")
 }
 
@@ -119,7 +117,7 @@ func TestTheBrowserPhoneCallsWithRealSpeech(t *testing.T) {
 	b.Click("#dial")
 	callUntilLink(b, func() {
 		browsertest.Eval[bool](b, `window.lastSound = undefined, true`)
-		browsertest.Run(b, "wait for quiet", chromedp.Poll[bool](`Date.now() - window.lastSound > 1000`))
+		b.Wait(`Date.now() - window.lastSound > 1000`)
 	})
 	b.Screenshot("phone")
 }

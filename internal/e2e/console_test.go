@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/settleline/settleline/internal/sandbox/browsertest"
 	"github.com/settleline/settleline/internal/sandbox/twilio"
 )
@@ -31,10 +29,6 @@ func TestStaffRunTheDayInABrowser(t *testing.T) {
 	add := s.command("user", "add", "dana")
 	add.Stdin = strings.NewReader(password + "\r\n")
 	s.must(add.Run())
-	reach := func(selector string) {
-		t.Helper()
-		browsertest.Run(b, "reach "+selector, chromedp.WaitVisible(chromedp.CSS(selector)))
-	}
 
 	b.Visit(s.consoleURL() + "/imports")
 	b.Type("[name=name]", "dana")
@@ -43,9 +37,8 @@ func TestStaffRunTheDayInABrowser(t *testing.T) {
 	browsertest.Eval[string](b, `document.querySelector("[name=password]").value = ""`)
 	b.Type("[name=password]", password+"\r")
 
-	reach("#upload")
 	file := s.write("new.csv", "Account No,Customer,Amount due,Mobile,ZIP,time_zone,voice_consent,sms_consent\nN1,Dana Brooks,300,"+phone+",94117,"+zoneAt(12)+",yes,yes\n")
-	browsertest.Run(b, "choose a file", chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{file}))
+	b.Choose("[type=file]", file)
 	b.Click("#check")
 	b.WaitText("#report", "Dry run")
 	s.mustFail("accounts", "N1")
@@ -57,7 +50,7 @@ func TestStaffRunTheDayInABrowser(t *testing.T) {
 	b.Click("#by-voice button")
 	call, err := s.twilio.Phone(phone).WaitRing(s.ctx)
 	s.must(err)
-	reach(".toast")
+	b.Wait(`document.querySelector(".toast")`)
 	s.must(call.Answer(s.ctx, twilio.Person))
 	s.hear(call, "Dana Brooks?")
 	b.WaitText("#conversations", "Dana Brooks?")

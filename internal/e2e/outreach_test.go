@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/settleline/settleline/internal/mail/mailtest"
 	"github.com/settleline/settleline/internal/sandbox/browsertest"
 	"github.com/settleline/settleline/internal/store/storetest"
@@ -53,7 +51,6 @@ func TestEmailsPageOnAPhone(t *testing.T) {
 		"A7,Ann Lee,486.20,payer@example.com,1985-03-04,6789,"+zoneAt(12)+",2020-10-28,Water service,yes\n")
 	shows := func(name, selector, text string) {
 		t.Helper()
-		browsertest.Run(b, "wait for "+selector, chromedp.WaitVisible(chromedp.CSS(selector)))
 		b.WaitText(selector, text)
 		if !browsertest.Eval[bool](b, "document.documentElement.scrollWidth <= innerWidth && document.styleSheets.length == 1") {
 			t.Errorf("the %s page is too wide, or has lost its style", name)

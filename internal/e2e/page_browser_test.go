@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/settleline/settleline/internal/sandbox/browsertest"
 )
 
@@ -14,7 +12,6 @@ func TestPageOnAPhone(t *testing.T) {
 	b.Resize(360, 740, "light")
 	shows := func(name, selector, text string) {
 		t.Helper()
-		browsertest.Run(b, "wait for "+selector, chromedp.WaitVisible(chromedp.CSS(selector)))
 		b.WaitText(selector, text)
 		if !browsertest.Eval[bool](b, "document.documentElement.scrollWidth <= innerWidth && document.styleSheets.length == 1") {
 			t.Errorf("the %s page is too wide, or has lost its style", name)
@@ -51,7 +48,7 @@ func TestPageOnAPhone(t *testing.T) {
 	b.Visit(local(s, link))
 	shows("stripe", "form", "Stripe's secure page")
 	b.Click("button")
-	browsertest.Run(b, "reach Checkout", chromedp.WaitVisible(chromedp.CSS("#pay")))
+	b.Wait(`document.getElementById("pay")`)
 	api.Pay("cs_test_1") // the browser cannot follow the way back to the public address
 	b.Visit(local(s, api.Sessions()[0].SuccessURL))
 	shows("stripe-paid", "code", "pi_test_1")

@@ -3,7 +3,6 @@ package browsertest
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -66,25 +65,6 @@ func Eval[T any](b *Browser, expression string) T {
 func (b *Browser) Visit(url string) {
 	b.t.Helper()
 	Run(b, "visit "+url, chromedp.Navigate(url))
-}
-
-// Click clicks an element once it is visible.
-func (b *Browser) Click(selector string) {
-	b.t.Helper()
-	Run(b, "click "+selector, chromedp.Click(chromedp.CSS(selector)))
-}
-
-// Type types into an element. "\r" is the Enter key.
-func (b *Browser) Type(selector, keys string) {
-	b.t.Helper()
-	Run(b, "type into "+selector, chromedp.SendKeys(chromedp.CSS(selector), keys))
-}
-
-// WaitText waits until an element of the current page shows some text.
-func (b *Browser) WaitText(selector, text string) {
-	b.t.Helper()
-	shown := fmt.Sprintf("document.querySelector(%q)?.innerText.includes(%q)", selector, text)
-	Run(b, "wait for "+shown, chromedp.Poll[bool](shown, chromedp.WithPollingInterval(20*time.Millisecond)))
 }
 
 // Resize sets the viewport, and the colour scheme: "light" or "dark".
