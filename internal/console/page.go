@@ -66,6 +66,7 @@ type frame struct {
 	Cases                    []store.CaseLoad
 	Notice, Secret           string
 	// Key goes in the page's forms, so that sending one twice does its work once.
+	// It must stay outside live regions, or a redraw would replace it.
 	Key string
 	URL *url.URL
 	clock

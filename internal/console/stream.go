@@ -23,10 +23,6 @@ const (
 
 // stream sends a page as server-sent events, each the page's HTML as a JSON string. It reads only the database, so any node's changes show.
 func stream[T any](c *Console, w http.ResponseWriter, r *http.Request, s screen, load func(*http.Request) (T, error)) error {
-	first, err := c.frame(r, s)
-	if err != nil {
-		return err
-	}
 	draw := func() (string, error) {
 		f, err := c.frame(r, s)
 		if err != nil {
@@ -37,12 +33,12 @@ func stream[T any](c *Console, w http.ResponseWriter, r *http.Request, s screen,
 			return "", err
 		}
 		var html strings.Builder
-		f.Key = first.Key
+		f.Key = "" // the page keeps its own
 		err = templates()[s.template].ExecuteTemplate(&html, "body", view[T]{f, data})
 		return html.String(), err
 	}
 	var sent string
-	err = c.watch(r.Context(), func() error {
+	err := c.watch(r.Context(), func() error {
 		html, err := draw()
 		if err != nil {
 			return err

@@ -1,11 +1,12 @@
 // The server draws every page. This keeps them fresh, and sends forms without losing what was typed.
 
 const focusable = "a, button, input, select, summary, textarea";
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 // drawn has each live region's HTML as the server last sent it.
 const drawn = new Map([...document.querySelectorAll("[data-live]")].map((region) => [region.id, region.innerHTML]));
 
-// redraw replaces the live regions that have changed, and keeps the focus and what was opened or closed.
+// redraw replaces the live regions that have changed, and keeps the focus and what was chosen, opened or closed.
 function redraw(html) {
   for (const fresh of new DOMParser().parseFromString(html, "text/html").querySelectorAll("[data-live]")) {
     const region = document.getElementById(fresh.id);
@@ -13,9 +14,20 @@ function redraw(html) {
     drawn.set(fresh.id, fresh.innerHTML);
     const focused = [...region.querySelectorAll(focusable)].indexOf(document.activeElement);
     for (const details of fresh.querySelectorAll("details[id]")) details.open = document.getElementById(details.id)?.open ?? details.open;
+    const chosen = region.value;
     region.replaceChildren(...fresh.childNodes);
+    if (chosen) region.value = chosen;
     region.querySelectorAll(focusable)[focused]?.focus({ preventScroll: true });
   }
+}
+
+// A click is lost if its target is replaced between press and release, so news waits for the release, though not for long.
+let latest;
+async function redrawBetweenClicks(html) {
+  latest = html;
+  const limit = Date.now() + 5000;
+  while (document.querySelector("[data-live]:active") && Date.now() < limit) await pause(50);
+  redraw(latest);
 }
 
 // A browser has only six connections to a site, so a hidden tab gives its stream up.
@@ -27,7 +39,7 @@ function follow() {
   const source = (stream = new EventSource(location.href));
   source.onmessage = (event) => {
     offline.hidden = true;
-    redraw(JSON.parse(event.data));
+    redrawBetweenClicks(JSON.parse(event.data));
   };
   source.onerror = () => {
     setTimeout(() => {
@@ -75,7 +87,7 @@ async function search(form) {
   const { signal } = (searching = new AbortController());
   const address = `${form.action}?${new URLSearchParams(new FormData(form))}`;
   try {
-    await new Promise((resolve) => setTimeout(resolve, 120));
+    await pause(120);
     const response = await fetch(address, { signal });
     if (response.redirected || !response.ok) return location.assign(address);
     redraw(await response.text());
