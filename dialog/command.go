@@ -47,6 +47,9 @@ type command struct {
 	Day    time.Time
 	Hour   int
 	Plan   policy.PlanWish
+	// OnTop marks terms that add to an earlier payment, and Sequel is the later part of an offer for now.
+	OnTop  bool
+	Sequel *wish
 	// Choice is a position in a list, from 1; -1 is the last.
 	Choice int
 

@@ -21,6 +21,9 @@ func (t *turn) readBack(a *Account, p proposal) {
 		}
 	case offerPromise:
 		l.Vars["date"] = t.day(t.Wish.Day)
+		if link := t.onTopOf(); link.Minor > 0 {
+			l.Key, l.Vars["today"] = "read_promise_on_top", t.money(link)
+		}
 	case offerPlan:
 		l.Vars["count"], l.Vars["days"] = strconv.Itoa(plan.Later), strconv.Itoa(plan.CycleDays)
 		l.Vars["each"], l.Vars["last"] = t.money(plan.Each), t.money(plan.Last)
@@ -60,9 +63,10 @@ func (t *turn) confirm(a *Account, readBack *proposal, c command) bool {
 	}
 
 	t.accepted = t.offered
+	link := t.onTopOf()
 	switch p.Kind {
 	case offerPromise:
-		t.record(Event{Kind: PromiseAgreed, Amount: p.Amount, At: t.date(t.Wish.Day)})
+		t.record(Event{Kind: PromiseAgreed, Amount: p.Amount, At: t.date(t.Wish.Day), OnTopOf: link})
 		t.say("promise_made")
 	case offerPlan:
 		t.record(Event{Kind: PlanAgreed, Amount: a.Balance, Plan: p.Plan, At: t.today, To: p.To})
@@ -73,7 +77,10 @@ func (t *turn) confirm(a *Account, readBack *proposal, c command) bool {
 	}
 	t.Outcome = map[offerKind]string{offerPayment: "link_sent", offerPromise: "promise", offerPlan: "plan", offerSettlement: "settlement"}[p.Kind]
 	t.Agreed = fmt.Sprintf("Agreed a %s, with %s due %s.", p.Kind, t.money(p.Amount), cmp.Or(p.Day, "now"))
-	t.Phase, t.Wish, t.Declined, t.Heard, t.SaidPaid = phaseDone, wish{}, false, nil, false
-	t.Settled, t.Watching = append(t.Settled, a.ID), t.onCall() && p.Kind != offerPromise && len(t.unsettled()) == 0
+	if link.Minor > 0 {
+		t.Outcome, t.Agreed = "link_sent", fmt.Sprintf("Agreed %s now, and %s due %s.", t.money(link), t.money(p.Amount), p.Day)
+	}
+	t.Phase, t.Wish, t.Declined, t.Heard, t.SaidPaid = phaseDone, t.sequelTo(a, p), false, nil, false
+	t.Settled, t.Watching = append(t.Settled, a.ID), t.onCall() && t.Outcome != "promise" && len(t.unsettled()) == 0
 	return true
 }

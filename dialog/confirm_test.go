@@ -88,3 +88,9 @@ func TestAfterTheLink(t *testing.T) {
 	k.book.borrowers[0].Accounts[0].Agreed = &policy.Instalment{Due: tuesday.AddDate(0, 0, 30), Amount: dollars(12507)}
 	k.say("when is my next payment due").hears("$125.07", "April 1").say("what's my next payment").hears("$125.07")
 }
+
+func TestYaIsAYesOnlyWhereItOpensAClause(t *testing.T) {
+	for text, links := range map[string]int{"ya": 1, "Ya thats fine": 1, "ya sure": 1, "see ya": 0, "ya right": 0, "ya know what, no": 0, "ya gotta be kidding": 0} {
+		thread(t, "").verify().say("100", text).count(LinkAgreed, links)
+	}
+}

@@ -20,6 +20,8 @@ type Event struct {
 	At     time.Time
 	Plan   policy.Plan
 	Tokens Tokens
+	// OnTopOf is an unpaid link's amount, which does not count towards a promise.
+	OnTopOf policy.Money
 }
 
 // EventKind says what happened. Hosts must ignore kinds that they do not know.

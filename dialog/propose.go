@@ -74,6 +74,11 @@ func (t *turn) abandon(askAnotherDay bool) bool {
 		t.pose(phaseDay, "ask_day")
 		return true
 	}
+	if t.followsLink() {
+		t.keepLink()
+		t.askWhatElse()
+		return true
+	}
 	t.Phase, t.Wish, t.Declined = phaseAmount, wish{}, true
 	return false
 }
@@ -83,6 +88,11 @@ func (t *turn) judge(a *Account) (proposal, *policy.Refusal) {
 	w, offers := t.Wish, t.policy.OffersFor(a.ID)
 	p := proposal{Kind: w.Kind, To: t.linkAddress()}
 	p.Amount, _ = t.suggestion(a)
+	owed := a.Balance
+	if w.OnTop {
+		owed.Minor -= t.onTopOf().Minor
+		p.Amount = owed
+	}
 	if w.Kind == offerResend {
 		p.Kind = offerPayment
 		if a.Link != nil && !a.Link.Paid {
@@ -98,7 +108,7 @@ func (t *turn) judge(a *Account) (proposal, *policy.Refusal) {
 	if w.Amount != nil {
 		p.Amount.Minor = w.Amount.Minor
 		if share := w.Amount.Share; share.Den > 0 {
-			p.Amount.Minor = (a.Balance.Minor*int64(share.Num) + int64(share.Den) - 1) / int64(share.Den)
+			p.Amount.Minor = shareOf(owed, share)
 		}
 	}
 	// Once a settlement is on the table, a sum that is enough for one is a counter-offer.
@@ -113,7 +123,7 @@ func (t *turn) judge(a *Account) (proposal, *policy.Refusal) {
 	switch p.Kind {
 	case offerPromise:
 		p.Day, p.To = w.Day.Format(time.DateOnly), ""
-		return p, offers.Promise(a.Balance, p.Amount, t.promisedSince(a), t.date(w.Day))
+		return p, offers.Promise(owed, p.Amount, t.promisedSince(a), t.date(w.Day))
 	case offerSettlement:
 		return p, offers.Settlement(a.Balance, p.Amount)
 	case offerPlan:

@@ -72,7 +72,15 @@ func (r reader) intents() []understand.Intent {
 		}
 		intents = append(intents, intent)
 	}
+	if r.toldBalance() && r.u.Disbelieves() {
+		intents = append(intents, understand.Dispute)
+	}
 	return intents
+}
+
+// toldBalance reports whether the balance is the only figure that has been put to the borrower.
+func (r reader) toldBalance() bool {
+	return r.Verified && r.Phase == phaseAmount && r.Aside == "" && r.Wish == wish{} && len(r.Heard) == 0 && !r.Declined
 }
 
 // corrects reports whether words that would be a stop elsewhere only put a read-back right.

@@ -20,6 +20,7 @@ func (r reader) readTerms(c *command) {
 		return
 	}
 	r.readDay(c)
+	c.OnTop = r.u.AddsOn()
 	if hour, status := r.u.TimeOfDay(); timing && status == understand.Found {
 		c.Hour = hour
 	}
@@ -56,14 +57,14 @@ func (r reader) readDay(c *command) {
 	day := date.At(r.today.Location())
 	switch {
 	case c.Amount != nil && r.u.OffersNow():
-		c.Day = r.today // "200 today and the rest on Friday" is first of all a payment
+		c.Day, c.Sequel = r.today, r.readSequel() // "200 today and the rest on Friday" is first of all a payment
 	case status == understand.Found && day.Before(r.today):
 		c.Fault = "past_date"
 	case status == understand.Found:
 		c.Day = day
 	case status == understand.Impossible:
 		c.Fault = "impossible_date"
-	case status == understand.Ambiguous && (r.readingBack() || c.Amount != nil) && c.Plan == policy.PlanWish{}:
+	case status == understand.Ambiguous && (r.readingBack() || c.Amount != nil || r.u.NamesRest()) && c.Plan == policy.PlanWish{}:
 		c.Intents = append(c.Intents, understand.Promise) // "make it next week" wants a day
 	}
 }

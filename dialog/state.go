@@ -134,6 +134,9 @@ type wish struct {
 	Plan   policy.PlanWish    `json:"plan,omitzero"`
 	// Elsewhere is set while another number for the link is awaited.
 	Elsewhere bool `json:"elsewhere,omitempty"`
+	// OnTop marks a promise that adds to the link just sent. Sequel is one to take up once this payment is agreed.
+	OnTop  bool  `json:"on_top,omitempty"`
+	Sequel *wish `json:"sequel,omitempty"`
 }
 
 type offerKind string

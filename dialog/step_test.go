@@ -46,6 +46,10 @@ func anyCommand(t *rapid.T) command {
 			c.Amount = &understand.Amount{Minor: rapid.Int64Range(-100, 200000).Draw(t, "minor"), Marked: true}
 		case 14:
 			c.Day = midnight(tuesday).AddDate(0, 0, rapid.IntRange(-3, 60).Draw(t, "days"))
+			if c.OnTop = rapid.Bool().Draw(t, "on top"); c.OnTop && rapid.Bool().Draw(t, "sequel") {
+				c.Day, c.Sequel = midnight(tuesday), &wish{Kind: offerPromise, OnTop: true, Day: c.Day, Amount: c.Amount}
+				c.Amount = &understand.Amount{Minor: rapid.Int64Range(-100, 200000).Draw(t, "now"), Marked: true}
+			}
 		case 15:
 			c.Plan = policy.PlanWish{Count: rapid.IntRange(-1, 30).Draw(t, "count"), CycleDays: rapid.IntRange(0, 60).Draw(t, "cycle")}
 		case 16:
@@ -103,6 +107,7 @@ func (w *watcher) checkAgreement(c command, e Event, a Account) {
 	if !w.verified || !c.Yes || c.Interrupted || !readBack {
 		w.Fatalf("%+v was not confirmed; the last reply was %q", e, w.previous.Text())
 	}
+	a.Balance.Minor -= e.OnTopOf.Minor
 	least := (a.Balance.Minor*5 + 99) / 100
 	if e.Detail == "settlement" {
 		least = (a.Balance.Minor*85 + 99) / 100

@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/settleline/settleline/dialog/internal/understand"
@@ -21,11 +22,11 @@ func (t *turn) noteWish(c command) bool {
 	case c.has(understand.Settle):
 		*w, t.Haggled = wish{Kind: offerSettlement}, true
 	case c.Day.After(t.today):
-		*w = wish{Kind: offerPromise, Amount: w.Amount, Day: c.Day}
+		*w = wish{Kind: offerPromise, Amount: w.Amount, Day: c.Day, OnTop: w.OnTop || c.OnTop}
 	case c.has(understand.Promise) && !c.Day.Equal(t.today):
-		*w = wish{Kind: offerPromise, Amount: w.Amount, Day: t.nextPayDay(c)}
+		*w = wish{Kind: offerPromise, Amount: w.Amount, Day: t.nextPayDay(c), OnTop: w.OnTop || c.OnTop}
 	case c.Day.Equal(t.today) && (w.Kind == offerPromise || c.Amount != nil || w.Kind == "" && t.Verified):
-		*w = wish{Kind: offerPayment, Amount: w.Amount}
+		*w = wish{Kind: offerPayment, Amount: w.Amount, Sequel: cmp.Or(c.Sequel, w.Sequel)}
 	case c.Amount != nil && (w.Kind == "" || w.Kind == offerResend || c.Amount.Share.Den > 0 && w.Kind != offerPromise):
 		*w = wish{Kind: offerPayment}
 	}
@@ -113,9 +114,8 @@ func (t *turn) offerLess(a *Account) {
 // unless it is a "no thanks" or an offer has been heard and turned down.
 func (t *turn) decline(a *Account, c command) {
 	switch {
-	case t.Wish.Kind == offerResend && t.sentLink() != nil:
-		t.say("link_stands")
-		t.Phase, t.Wish = phaseDone, wish{}
+	case t.Wish.Kind == offerResend && t.sentLink() != nil, t.followsLink():
+		t.keepLink()
 		return
 	case t.Phase == phaseConfirm || t.Phase == phaseDestination || t.Phase == phaseDay:
 		t.say("withdrawn")

@@ -82,3 +82,11 @@ func TestSomeoneElsesDayIsNoPromise(t *testing.T) {
 	}
 	thread(t, "").verify().say("your letter says I can pay on March 15").hears("You'll pay")
 }
+
+func TestEverydayReplies(t *testing.T) {
+	thread(t, "").verify().say("just 100 one time", "y").linked(10000, ownPhone)
+	thread(t, "").verify().say("100", "y", "done, just paid it").hears("don't see that payment yet")
+	thread(t, "").verify().say("that cant be right").count(Held, 1)
+	thread(t, "").verify().say("100", "that cant be right").count(Held, 0).count(LinkAgreed, 0)
+	thread(t, "").say("Maria Garcia, 94118", "that cant be right").count(Held, 0)
+}

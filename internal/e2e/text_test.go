@@ -117,3 +117,14 @@ func TestNoSecretReachesTheDiskOrTheLog(t *testing.T) {
 		}
 	}
 }
+
+func TestPayingTodaysLinkLeavesThePromisedRestWhole(t *testing.T) {
+	s := serving(t)
+	link := s.linkByText("200 now and 300 in two weeks")
+	s.text(mariaPhone, "yes")
+	s.contains(s.nextText(mariaPhone).Body, "promised to pay $300.00")
+	s.contains(s.post(link, cardForm(testCard)).body, "Payment received")
+	const otherPhone = "+14155550199" // which starts a new conversation
+	s.contains(s.text(otherPhone, "ACC2001", "This is Maria Garcia, born March 4 1985"), "$1,050.75", "$300.00")
+	s.noFaults()
+}

@@ -108,6 +108,7 @@ lines:
   read_plan_uneven: The plan is {amount} today, then {count} more, one every {days} days. Each is {each}, except the last, which is {last}. The link for today's payment goes to {destination}.
   read_plan_of_two: The plan is {amount} today, then {last} in {days} days. The link for today's payment goes to {destination}.
   read_promise: You'll pay {amount} on {date}.
+  read_promise_on_top: After today's {today}, you'll pay {amount} on {date}.
   this_number: this number, ending in {digits}
   your_email: your email address at {domain}
   ask_confirm:

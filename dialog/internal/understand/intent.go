@@ -200,6 +200,9 @@ func (u Utterance) OfTerms(i Intent) bool {
 	return !slices.ContainsFunc(in.intent(i), func(s span) bool { return !corrections.overlap(s) })
 }
 
+// Disbelieves reports a bare "that can't be right".
+func (u Utterance) Disbelieves() bool { return phrases("disbelief").in(u.tokens) }
+
 // Label names the most urgent intent that `settleline understand` reports, or is empty.
 func (u Utterance) Label() string {
 	for _, rule := range intentRules {

@@ -9,11 +9,39 @@ func (u Utterance) Offer() (Amount, Status) {
 	return r.value, r.status
 }
 
-// OffersNow reports whether the offer is expressly for now, whatever other day is named: "100 now and 100 on Friday".
+// OffersNow reports whether the offer is for now, whatever other day is named: "100 now and 100 on Friday".
 func (u Utterance) OffersNow() bool {
-	r := u.offer()
-	return r.status != Absent && phrases("for-now").startsAt(u.tokens, r.to)
+	_, ok := u.afterOfferForNow()
+	return ok
 }
+
+// Sequel returns what follows an offer for now, unless that is an alternative to it.
+func (u Utterance) Sequel() (Utterance, bool) {
+	at, ok := u.afterOfferForNow()
+	if !ok || at == len(u.tokens) || u.tokens[at].is("or", "not", "instead", "rather") {
+		return Utterance{}, false
+	}
+	return Parse(u.text[u.tokens[at].start:]), true
+}
+
+func (u Utterance) afterOfferForNow() (at int, ok bool) {
+	r := u.offer()
+	if r.status == Absent {
+		return 0, false
+	}
+	for _, now := range phrases("for-now").find(u.tokens) {
+		if now.from == r.to {
+			return now.to, true
+		}
+	}
+	return r.to, phrases("and-the-rest").startsAt(u.tokens, r.to)
+}
+
+// NamesRest reports whether the speaker offers what a payment leaves of the balance.
+func (u Utterance) NamesRest() bool { return phrases("the-rest").in(u.tokens) }
+
+// AddsOn reports whether the speaker offers something besides an earlier payment: "and another 100 on Friday".
+func (u Utterance) AddsOn() bool { return u.NamesRest() || phrases("on-top").in(u.tokens) }
 
 // NamesOtherDay reports whether every day named is a letter's or an office's, and so no offer.
 func (u Utterance) NamesOtherDay() bool {

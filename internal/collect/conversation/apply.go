@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/settleline/settleline/dialog"
 	"github.com/settleline/settleline/internal/collect/contact"
@@ -40,7 +41,7 @@ func (s *Service) apply(tx *store.Tx, c store.Conversation, turn dialog.Turn, e 
 			AccountID: e.Account, ConversationID: c.ID, Channel: c.Channel, Address: e.To, Amount: e.Amount, Settles: e.Detail == "settlement",
 		})
 	case dialog.PromiseAgreed:
-		return s.Payments.Agree(tx, e.Account, store.Promise, c.Party, []policy.Instalment{{Due: e.At, Amount: e.Amount}})
+		return s.Payments.Agree(tx, e.Account, store.Promise, c.Party, promised(e, now))
 	case dialog.PlanAgreed:
 		return s.Payments.Agree(tx, e.Account, store.Plan, e.To, e.Plan.Schedule(e.At))
 	case dialog.OptedOut:
@@ -64,6 +65,16 @@ func (s *Service) apply(tx *store.Tx, c store.Conversation, turn dialog.Turn, e 
 		return s.moveToText(tx, c, turn.State)
 	}
 	return nil
+}
+
+// promised puts a link that is yet to be paid first, so that paying it does not count towards the promised sum.
+func promised(e dialog.Event, now time.Time) []policy.Instalment {
+	later := policy.Instalment{Due: e.At, Amount: e.Amount}
+	if e.OnTopOf.Minor == 0 {
+		return []policy.Instalment{later}
+	}
+	year, month, today := now.In(e.At.Location()).Date()
+	return []policy.Instalment{{Due: time.Date(year, month, today, 0, 0, 0, 0, e.At.Location()), Amount: e.OnTopOf}, later}
 }
 
 func caseOf(c store.Conversation, e dialog.Event, kind, note string) store.Case {

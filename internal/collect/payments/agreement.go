@@ -44,8 +44,8 @@ func (s *Service) Agree(tx *store.Tx, accountID string, kind store.AgreementKind
 }
 
 func (s *Service) confirmation(a store.Agreement) (notice string, vars store.Vars) {
-	if first := a.Instalments[0]; a.Kind == store.Promise {
-		return "text_promise", store.Vars{"amount": first.Amount.String(), "date": wording.Day(first.Due, s.Now())}
+	if last := a.Instalments[len(a.Instalments)-1]; a.Kind == store.Promise {
+		return "text_promise", store.Vars{"amount": last.Amount.String(), "date": wording.Day(last.Due, s.Now())}
 	}
 	total, schedule := policy.Money{Currency: a.Balance.Currency}, make([]string, len(a.Instalments))
 	for i, instalment := range a.Instalments {
