@@ -161,7 +161,7 @@ func (f *importFlags) print(cmd *cobra.Command, r book.Report) error {
 	printCount(out, r.Closed, "Absent from the snapshot, so closed")
 	printCount(out, r.Unreachable, "Cannot be reached (no phone or email with consent; see --consent)")
 	printCount(out, r.Unverifiable, "Cannot be verified (no birth date, last four digits, postal code or business's invoice number)")
-	printCount(out, r.Unzoned, "No time zone (no phone, state or time_zone)")
+	printCount(out, r.Unzoned, "No time zone (no phone, state, ZIP code or time_zone)")
 	return nil
 }
 

@@ -179,14 +179,14 @@ func (b *accountBatch) put(e entry[accountRow]) {
 	if existed {
 		b.balances.reconcile(b.batch, e, account, b.collected[account.ID])
 	}
-	borrowerChanged, consentChanged := b.putBorrower(account, row), b.putConsent(account, row)
+	borrowerChanged, consentChanged, held := b.putBorrower(account, row), b.putConsent(account, row), b.putHolds(e)
 	if !existed || *account != before {
 		b.load.Listings = append(b.load.Listings, *account)
 	}
 	switch {
 	case !existed:
 		b.Added++
-	case *account != before || borrowerChanged || consentChanged:
+	case *account != before || borrowerChanged || consentChanged || held:
 		b.Updated++
 	default:
 		b.Unchanged++

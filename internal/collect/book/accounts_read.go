@@ -20,6 +20,7 @@ type accountRow struct {
 	Phones, Emails                      []string
 	// Consent is in the order of channels.
 	Consent [3]answer
+	Holds   []policy.Hold
 }
 
 type person struct {
@@ -89,6 +90,7 @@ func (a *accounts) Parse(r *reading, e *entry[accountRow], onFile *store.Listing
 	for i, column := range consentColumns {
 		e.Value.Consent[i] = cmp.Or(optional(r, column, parseAnswer), a.stated[i])
 	}
+	e.Value.readMarks(r)
 	if id := optional(r, "customer_id", cell.Identifier); id != "" || onFile == nil {
 		e.BorrowerID = Record{AccountID: e.AccountID, CustomerID: id}.BorrowerID()
 	}

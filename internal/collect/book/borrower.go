@@ -128,7 +128,8 @@ func (p prospect) with(b *accountBatch, account *store.Listing) prospect {
 	}
 	p.accounts++
 	p.reachable = p.reachable || slices.ContainsFunc(borrower.Addresses, b.permissions.usable)
-	p.zoned = p.zoned || borrower.TimeZone != "" || slices.ContainsFunc(borrower.Addresses, isPhone)
+	inZIP := b.countryOf(account.Balance.Currency) == "US" && cell.StateOfZIP(borrower.PostalCode) != ""
+	p.zoned = p.zoned || borrower.TimeZone != "" || inZIP || slices.ContainsFunc(borrower.Addresses, isPhone)
 	if borrower.Business {
 		p.verifiable = p.verifiable || account.InvoiceNumber != ""
 	} else {

@@ -21,18 +21,22 @@ const (
 	accountHeaders = "account number, account no, account num, acct id, acct number, acct no, acct num, account ref, account reference, " +
 		"account code, loan id, loan number, loan no, account, acct"
 	invoiceHeaders = "invoice no, invoice num, invoice id, invoice, inv no, bill number, bill no"
+	// grossHeaders give a balance only if nothing beside them says that a part is paid.
+	grossHeaders   = "amount, invoice amount, total"
+	paidHeaders    = "paid, amount paid, paid amount, total paid, paid to date, payments, received, amount received, credits"
 	companyHeaders = "company, company name, business name, business, organization, organisation, organization name"
 )
 
 var columnsOf = map[Kind][]column{
-	Accounts: {
+	Accounts: append([]column{
 		{"account_id", true, accountHeaders + ", id"},
 		{"name", true, "full name, customer name, borrower name, debtor name, client name, account name, account holder, " +
 			"customer, borrower, debtor, client, " + companyHeaders},
 		{"first_name", false, "given name, forename"},
 		{"last_name", false, "surname, family name"},
 		{"balance", true, "balance due, current balance, outstanding balance, open balance, amount due, amount owed, amount outstanding, " +
-			"outstanding amount, due amount, total due, outstanding, owed, amount, invoice amount, total"},
+			"outstanding amount, due amount, total due, outstanding, owed, remaining balance, balance remaining, amount remaining, " +
+			"remaining amount, remaining, open amount, unpaid amount, unpaid, " + grossHeaders},
 		{"currency", false, "currency code, ccy"},
 		{"due_date", false, "date due, payment due date, due on, due"},
 		{"customer_id", false, "customer number, customer no, cust id, borrower id, debtor id, client id"},
@@ -51,7 +55,7 @@ var columnsOf = map[Kind][]column{
 		{"voice_consent", false, "call consent, phone consent, consent to call, ok to call"},
 		{"sms_consent", false, "text consent, consent to text, ok to text, sms opt in"},
 		{"email_consent", false, "consent to email, ok to email, email opt in"},
-	},
+	}, markColumns()...),
 	Transactions: {
 		{"account_id", true, accountHeaders + ", " + invoiceHeaders},
 		{"reference", true, "transaction id, txn id, payment id, reference number, reference no, ref, ref no, receipt number, check number"},
@@ -171,7 +175,19 @@ func (l layout) check(o *ImportOptions) error {
 		return fmt.Errorf("no header gives %s, which a file of %s needs; check --kind, or name the header, as in --map %s=HEADER%s",
 			strings.Join(missing, " or "), o.Kind, missing[0], l.spareHint())
 	}
-	return nil
+	return l.checkNet(o)
+}
+
+// checkNet refuses to take for the balance what may be the sum before payments.
+func (l layout) checkNet(o *ImportOptions) error {
+	_, mapped := o.Columns["balance"]
+	balance, spare := l.headerOf("balance"), l.spare()
+	paid := slices.IndexFunc(spare, func(h string) bool { return slices.Contains(headerKeys(paidHeaders), headerKey(h)) })
+	if mapped || paid < 0 || !slices.Contains(headerKeys(grossHeaders), headerKey(balance)) {
+		return nil
+	}
+	return fmt.Errorf("%q may be the sum before %q is taken off; name the header of what is still owed, as in --map %q%s",
+		balance, spare[paid], "balance="+balance, l.spareHint())
 }
 
 func checkMapping(o *ImportOptions) error {

@@ -72,13 +72,14 @@ func TestARefusedFileNamesTheCauseAndLoadsNothing(t *testing.T) {
 	const start = "account_id,name,balance,dob\nA1,Al,10,1984-03-27\n"
 	s := emptyBook(t)
 	for file, want := range map[string]string{
-		start + "A2,Bo,ten,\n":         `row 3, column "balance"`,
-		start + "A2,Bo,5,03/04/1985\n": "--date-order",
-		start + "A1,Cy,5,\n":           "row 3",
-		start + "A2,Doe, Bo,5,,x\n":    "more cells than the header",
-		start + "A2,Pe\xf1a,5,\n":      "--encoding",
-		"account_id,name\nA1,Al\n":     "balance",
-		"":                             "empty",
+		start + "A2,Bo,ten,\n":                     `row 3, column "balance"`,
+		start + "A2,Bo,5,03/04/1985\n":             "--date-order",
+		start + "A1,Cy,5,\n":                       "row 3",
+		start + "A2,Doe, Bo,5,,x\n":                "more cells than the header",
+		start + "A2,Pe\xf1a,5,\n":                  "--encoding",
+		"account_id,name\nA1,Al\n":                 "balance",
+		"Account,Name,Amount,Paid\nA1,Al,100,60\n": `--map "balance=Amount"`,
+		"": "empty",
 	} {
 		report, err := s.Import(t.Context(), strings.NewReader(file), "file", book.ImportOptions{})
 		if got := fmt.Sprint(err, report.Problems); err == nil || !strings.Contains(got, want) {
@@ -123,5 +124,23 @@ func TestAnInterruptedLoadIsFinishedByTheNext(t *testing.T) {
 	}
 	if r, err := load(t.Context(), book.ImportOptions{}); err != nil || r.Unchanged != rows {
 		t.Errorf("the third load gave %+v, %v", r.Tally, err)
+	}
+}
+
+func TestTheBalanceIsWhatIsLeftAfterPayments(t *testing.T) {
+	for file, o := range map[string]book.ImportOptions{
+		"Account,Name,Amount,Paid,Remaining\nA1,Al,100,60,40\n": {},
+		"Account,Name,Amount,Paid\nA1,Al,40,60\n":               {Columns: map[string]string{"balance": "Amount"}},
+	} {
+		if r, err := emptyBook(t).Import(t.Context(), strings.NewReader(file), "file", o); err != nil || fmt.Sprint(r.Totals) != "[$40.00]" {
+			t.Errorf("%q: got %v, %v", file, r.Totals, err)
+		}
+	}
+}
+
+func TestAZIPCodeGivesATimeZone(t *testing.T) {
+	const file = "account_id,name,balance,email,zip\nA1,Al,10,al@example.com,94117\nA2,Bo,10,bo@example.com,\n"
+	if r, err := emptyBook(t).Import(t.Context(), strings.NewReader(file), "file", book.ImportOptions{}); err != nil || r.Unzoned != 1 {
+		t.Errorf("%d accounts have no zone, %v", r.Unzoned, err)
 	}
 }

@@ -26,7 +26,7 @@ type Report struct {
 	Totals []policy.Money `json:"totals"`
 	Closed int            `json:"closed"`
 	// Unreachable counts accounts with no address that may be used, Unverifiable those with
-	// nothing to verify by, and Unzoned those with no phone and no time zone.
+	// nothing to verify by, and Unzoned those with nothing that gives a time zone.
 	Unreachable  int `json:"unreachable"`
 	Unverifiable int `json:"unverifiable"`
 	Unzoned      int `json:"unzoned"`
@@ -82,6 +82,7 @@ const (
 	BalanceBooked     NoticeKind = "balance_booked"
 	BalanceAmbiguous  NoticeKind = "balance_ambiguous"
 	ClosedButListed   NoticeKind = "closed_but_listed"
+	Marked            NoticeKind = "marked"
 	NothingClosed     NoticeKind = "nothing_closed"
 	OwnPayment        NoticeKind = "own_payment"
 	OwnPaymentDiffers NoticeKind = "own_payment_differs"

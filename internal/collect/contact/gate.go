@@ -117,7 +117,7 @@ func (s *Service) Describe(subject Subject) policy.Send {
 	}
 	zones := subject.TimeZone
 	if s.Policy.Region(debt.Balance.Currency).Currency == s.Policy.Regions.US.Currency { // GA and TN are in India too
-		send.State = cmp.Or(subject.State, stateOfZIP(subject.PostalCode))
+		send.State = cmp.Or(subject.State, cell.StateOfZIP(subject.PostalCode))
 		// A zone on file outranks a guess from the ZIP code, and settles which part of a split state it is.
 		if inState := cell.StateZones(send.State); zones == "" || subject.State != "" && !slices.Contains(strings.Split(inState, ","), zones) {
 			zones += "," + inState

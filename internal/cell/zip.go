@@ -1,4 +1,4 @@
-package contact
+package cell
 
 import "strings"
 
@@ -9,8 +9,8 @@ var zipRanges = strings.Fields(`
 	460IN 480MI 500IA 530WI 550MN 569DC 570SD 580ND 590MT 600IL 630MO 660KS 680NE 700LA 716AR 730OK 733TX 734OK
 	750TX 800CO 820WY 832ID 840UT 850AZ 870NM 885TX 889NV 900CA 962-- 967HI 969GU 970OR 980WA 995AK`)
 
-// stateOfZIP places a borrower whose file gives a ZIP code, but no state or time zone. It returns "" for anything else.
-func stateOfZIP(zip string) (state string) {
+// StateOfZIP places a borrower whose file gives a ZIP code, but no state or time zone. It returns "" for anything else.
+func StateOfZIP(zip string) (state string) {
 	if len(zip) != 5 || strings.Trim(zip, "0123456789") != "" {
 		return ""
 	}

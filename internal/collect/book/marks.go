@@ -1,0 +1,86 @@
+package book
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/settleline/settleline/internal/cell"
+	"github.com/settleline/settleline/policy"
+)
+
+// mark is a column by which a file says that someone must be left alone. Its headers also count as values of the status column.
+type mark struct {
+	column
+	// A mark places a hold, or else refuses a channel.
+	hold    policy.Hold
+	channel policy.Channel
+}
+
+var marks = []mark{
+	{column: column{name: "deceased", synonyms: "is deceased, date of death, deceased date"}, hold: policy.HoldDeceased},
+	{column: column{name: "bankruptcy", synonyms: "bankrupt, is bankrupt, in bankruptcy, bankruptcy filed, bankruptcy date, bk"}, hold: policy.HoldBankruptcy},
+	{column: column{name: "attorney", synonyms: "has attorney, attorney name, attorney represented, represented"}, hold: policy.HoldAttorney},
+	{column: column{name: "dispute", synonyms: "disputed, in dispute"}, hold: policy.HoldDispute},
+	{column: column{name: "do_not_contact", synonyms: "cease, cease and desist, cease contact, no contact, opt out, opted out"}, hold: policy.HoldCease},
+	{column: column{name: "do_not_call", synonyms: "dnc, no calls, call opt out"}, channel: policy.Voice},
+	{column: column{name: "do_not_text", synonyms: "do not sms, no texts, sms opt out, text opt out"}, channel: policy.SMS},
+	{column: column{name: "do_not_email", synonyms: "email opt out, unsubscribed"}, channel: policy.Email},
+}
+
+func markColumns() []column {
+	columns := []column{{name: "status", synonyms: "account status, customer status"}}
+	for _, m := range marks {
+		columns = append(columns, m.column)
+	}
+	return columns
+}
+
+var markByStatus = func() map[string]string {
+	names := map[string]string{}
+	for _, m := range marks {
+		for _, key := range headerKeys(m.name + "," + m.synonyms) {
+			names[key] = m.name
+		}
+	}
+	return names
+}()
+
+// readMarks must follow the consent columns, since a mark outweighs them.
+func (row *accountRow) readMarks(r *reading) {
+	status := markByStatus[cell.Key(r.text(r.row, "status"))]
+	for _, m := range marks {
+		switch {
+		case m.name != status && !isMarked(r.text(r.row, m.name)):
+		case m.hold != "":
+			row.Holds = append(row.Holds, m.hold)
+		default:
+			row.Consent[slices.Index(channels[:], m.channel)] = no
+		}
+	}
+}
+
+// isMarked takes anything but a no for a yes, since such a column may hold a date, a chapter or a lawyer's name.
+func isMarked(text string) bool {
+	if cell.Blank(text) {
+		return false
+	}
+	yes, err := cell.YesNo(text)
+	opted := strings.HasPrefix(cell.Key(text), "opt") // "opted out" is a no to consent, and so a yes here
+	return err != nil || yes != opted
+}
+
+// putHolds reports whether a row places a new hold. A dispute is about one debt, and the others about the person.
+func (b *accountBatch) putHolds(e entry[accountRow]) (placed bool) {
+	account := b.onFile[e.AccountID]
+	for _, kind := range e.Value.Holds {
+		scope := *account
+		if kind != policy.HoldDispute {
+			scope.ID = ""
+		}
+		if !b.held(account, kind) && b.hold(&scope, kind) {
+			b.notice(e.Row, account, Marked, "is put on hold, as the file says: "+string(kind))
+			placed = true
+		}
+	}
+	return placed
+}
