@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -238,4 +239,13 @@ func TestImportByAPI(t *testing.T) {
 	api.get("/accounts/N1").is(http.StatusNotFound)
 	api.do(http.MethodPost, "/imports?map=balance=Sum&skip_bad_rows=true", file).ok(`"loaded":true`)
 	api.get("/accounts/N1").ok("Ann Lee")
+}
+
+func TestASendThatTheCarrierRefusedCanBeTriedAgain(t *testing.T) {
+	o := newOffice(t)
+	api := o.api(access.Collector).with("Idempotency-Key", "k")
+	o.carrier.fault = errors.New("error 20003 from Twilio: Authenticate")
+	api.post(maria+"/texts", "").is(http.StatusBadGateway)
+	o.carrier.fault = nil
+	api.post(maria+"/texts", "").ok(`"status":"sent"`)
 }

@@ -128,7 +128,8 @@ func perform[Out any](ctx context.Context, c *Console, intent access.Intent, tak
 		var err error
 		outcome := access.Done
 		if answer.Out, err = take(ctx); err != nil {
-			if answer.Problem, outcome = c.problemOf(ctx, err), access.Refused; answer.Problem.Status >= http.StatusInternalServerError {
+			answer.Problem, outcome = c.problemOf(ctx, err), access.Refused
+			if answer.Problem.Status >= http.StatusInternalServerError && !carrierRefused(err) {
 				outcome = access.Failed
 			}
 		}

@@ -46,6 +46,8 @@ func (c *Console) problemOf(ctx context.Context, err error) *problem {
 		return p
 	}
 	switch {
+	case carrierRefused(err):
+		return newProblem(http.StatusBadGateway, "the carrier refused it: "+err.Error())
 	case is[payments.Rejection](err), is[access.Invalid](err):
 		return newProblem(http.StatusUnprocessableEntity, err.Error())
 	case is[*http.MaxBytesError](err):
@@ -63,6 +65,11 @@ func (c *Console) problemOf(ctx context.Context, err error) *problem {
 		c.Logger.Error("a staff request failed", "error", err)
 	}
 	return newProblem(http.StatusInternalServerError, "something went wrong on the server; its log says what")
+}
+
+func carrierRefused(err error) bool {
+	undelivered, ok := errors.AsType[contact.Undelivered](err)
+	return ok && undelivered.Refused
 }
 
 func is[E error](err error) bool {

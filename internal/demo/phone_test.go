@@ -3,6 +3,7 @@ package demo
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -52,10 +53,15 @@ func callUntilLink(b *browsertest.Browser, heardOut func()) {
 	heardOut()
 	b.Type("#say input", "I can pay two hundred dollars.\r")
 	b.WaitText("#captions", "Is that right?")
-	heardOut()
-	b.Click(`#keypad [value="1"]`)
+	// A slow machine can pause inside the read-back, and a key pressed then has it read again.
+	const captions = `document.getElementById("captions").innerText`
+	const sent = captions + `.includes("link is on its way")`
+	for tries := 1; tries <= 3 && !browsertest.Eval[bool](b, sent); tries++ {
+		heardOut()
+		b.Click(`#keypad [value="1"]`)
+		b.Wait(fmt.Sprintf(`%s || %s.split("hear this to the end").length > %d`, sent, captions, tries))
+	}
 	b.WaitText("#thread", "pay $200.00 securely")
-	b.WaitText("#captions", "link is on its way")
 }
 
 func payLatestLink(b *browsertest.Browser) {

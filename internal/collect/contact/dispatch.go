@@ -26,7 +26,11 @@ type Deferral struct {
 func (d Deferral) Error() string { return "it waits until " + d.Until.Format(time.RFC3339) }
 
 // Undelivered is the error for a send that the carrier refused, or may or may not have made.
-type Undelivered struct{ error }
+type Undelivered struct {
+	error
+	// Refused reports that nothing left, so that another try cannot send twice.
+	Refused bool
+}
 
 func (u Undelivered) Unwrap() error { return u.error }
 
@@ -78,7 +82,7 @@ func (s *Service) Dispatch(ctx context.Context, id string) (a store.Attempt, err
 	case a.Status == store.AttemptQueued:
 		return a, ErrLater
 	}
-	return a, Undelivered{sendErr}
+	return a, Undelivered{sendErr, a.Status == store.AttemptFailed}
 }
 
 // claim marks an attempt as leaving or as refused, or leaves it queued.

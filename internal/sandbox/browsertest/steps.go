@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 )
 
@@ -69,6 +70,28 @@ func (b *Browser) Press(selector string) (release func()) {
 	}
 }
 
+// Focus moves the keyboard to an element, once a user could.
+func (b *Browser) Focus(selector string) {
+	b.t.Helper()
+	b.reach(selector)
+	Eval[bool](b, fmt.Sprintf("document.querySelector(%q).focus(), true", selector))
+}
+
+// HoldSpace is Press for the keyboard.
+func (b *Browser) HoldSpace(selector string) (release func()) {
+	b.t.Helper()
+	send := func(kind input.DispatchKeyEventType) {
+		b.t.Helper()
+		space := input.DispatchKeyEventParams{Type: kind, Key: " ", Code: "Space", WindowsVirtualKeyCode: ' '}
+		if _, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, space); err != nil {
+			b.t.Fatalf("%s on %s: %v", kind, selector, err)
+		}
+	}
+	b.Focus(selector)
+	send("keyDown")
+	return func() { send("keyUp") }
+}
+
 // Click presses an element and lets go.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
@@ -78,8 +101,7 @@ func (b *Browser) Click(selector string) {
 // Type types into an element, once a user could. "\r" is the Enter key.
 func (b *Browser) Type(selector, keys string) {
 	b.t.Helper()
-	b.reach(selector)
-	Eval[bool](b, fmt.Sprintf("document.querySelector(%q).focus(), true", selector))
+	b.Focus(selector)
 	Run(b, "type into "+selector, chromedp.KeyEvent(keys))
 }
 

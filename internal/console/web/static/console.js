@@ -6,18 +6,29 @@ const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, mil
 // drawn has each live region's HTML as the server last sent it.
 const drawn = new Map([...document.querySelectorAll("[data-live]")].map((region) => [region.id, region.innerHTML]));
 
+// purposeOf tells controls apart by what they do, so that focus never moves from Stop to the Resume that takes its place.
+const purposeOf = (control) =>
+  JSON.stringify([
+    control.tagName,
+    control.closest("form")?.getAttribute("action"),
+    control.closest("details")?.id,
+    ...["href", "popovertarget", "data-hold", "name", "value"].map((name) => control.getAttribute(name)),
+  ]);
+
 // redraw replaces the live regions that have changed, and keeps the focus and what was chosen, opened or closed.
 function redraw(html) {
   for (const fresh of new DOMParser().parseFromString(html, "text/html").querySelectorAll("[data-live]")) {
     const region = document.getElementById(fresh.id);
     if (!region || drawn.get(fresh.id) === fresh.innerHTML) continue;
     drawn.set(fresh.id, fresh.innerHTML);
-    const focused = [...region.querySelectorAll(focusable)].indexOf(document.activeElement);
+    const purpose = purposeOf(document.activeElement);
+    const alike = () => [...region.querySelectorAll(focusable)].filter((control) => purposeOf(control) === purpose);
+    const focused = alike().indexOf(document.activeElement);
     for (const details of fresh.querySelectorAll("details[id]")) details.open = document.getElementById(details.id)?.open ?? details.open;
     const chosen = region.value;
     region.replaceChildren(...fresh.childNodes);
     if (chosen) region.value = chosen;
-    region.querySelectorAll(focusable)[focused]?.focus({ preventScroll: true });
+    alike()[focused]?.focus({ preventScroll: true });
   }
 }
 
@@ -26,7 +37,7 @@ let latest;
 async function redrawBetweenClicks(html) {
   latest = html;
   const limit = Date.now() + 5000;
-  while (document.querySelector("[data-live]:active") && Date.now() < limit) await pause(50);
+  while (document.querySelector("[data-live]:active, [data-live] :active") && Date.now() < limit) await pause(50);
   redraw(latest);
 }
 
