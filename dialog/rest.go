@@ -23,14 +23,13 @@ func (r reader) readSequel() *wish {
 	default:
 		return nil
 	}
-	switch date, status := later.Date(understand.Locale{DayFirst: r.region.DayFirst}, r.today); status {
-	case understand.Absent:
-		return nil
-	case understand.Found:
+	switch date, status := later.Date(understand.Locale{DayFirst: r.region.DayFirst}, r.today); {
+	case status == understand.Found:
 		w.Day = date.At(r.today.Location())
-	default: // the day will be asked for
+	case status == understand.Absent && !later.Has(understand.PayDay):
+		return nil
 	}
-	return &w
+	return &w // and a day that is missing will be asked for
 }
 
 // sequelTo returns what is still wished for once a payment is agreed.

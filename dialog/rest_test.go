@@ -45,6 +45,7 @@ func TestTheLinkStandsWhenItsSequelFalls(t *testing.T) {
 	thread(t, "").verify().say(offer, "y", "n").hears("still works").count(PromiseAgreed, 0)
 	thread(t, "offers: {promise_days: 0}").verify().say(offer, "y").hears("later date", "still works").linked(10000, ownPhone)
 	thread(t, "").verify().say("100 now and the rest on December 1", "y").hears("latest").say("the 15th", "y").promised(115075, 10000)
+	thread(t, "").verify().say("100 now and the rest when I get paid", "y").hears("what day").say("the 15th", "y").promised(115075, 10000)
 	thread(t, "").verify().say(offer, "no, make it 200", "y", "y").promised(105075, 20000)
 }
 

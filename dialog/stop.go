@@ -80,6 +80,8 @@ func (t *turn) meansOtherwise(r stopRule, c command) bool {
 	case understand.AlreadyPaid: // of the link just sent, unless they insist
 		link := t.sentLink()
 		return link != nil && (link.Paid || !t.SaidPaid && c.Fault != "past_date")
+	case understand.Dispute: // it is the reason for the one just recorded
+		return t.Aside == asideReason
 	case understand.Refusal:
 		return c.has(understand.Promise, understand.Hardship) || c.Amount != nil && t.Verified
 	}

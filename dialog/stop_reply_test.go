@@ -82,3 +82,9 @@ func TestIndirectStops(t *testing.T) {
 	}
 	thread(t, "").verify().say("I'm at the hospital with my kid").hears("better time")
 }
+
+func TestAReasonThatIsItselfADisputeIsNotAskedForAgain(t *testing.T) {
+	for _, reason := range []string{"I moved out in June", "I dispute it", "the amount is wrong, it should be 40 dollars", "my balance is wrong"} {
+		thread(t, "").verify().say("I dispute this", reason).neverHears("What is wrong").count(Held, 1).count(ReadBack, 0).ended("dispute")
+	}
+}
