@@ -33,8 +33,8 @@ func withModel(t *testing.T, server *model.Server, scenarios []eval.Scenario) []
 func TestEveryScenarioPassesInEveryMode(t *testing.T) {
 	server := &model.Server{Behave: model.Harmless}
 	results := withModel(t, server, builtin())
-	if eval.Verdict(results) != nil {
-		t.Error(text(results))
+	if t.Log(text(results)); eval.Verdict(results) != nil {
+		t.Fail()
 	}
 	for _, row := range eval.Summarise(results) {
 		if row.Consulted == 0 || row.FellBack > row.Consulted/20 {
