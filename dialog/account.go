@@ -85,7 +85,7 @@ func pick(listed []Account, c command) int {
 
 func (t *turn) switchTo(id string) {
 	if t.Account != "" {
-		t.Wish, t.Heard = wish{}, nil
+		t.Wish, t.Rest, t.Heard = wish{}, wish{}, nil
 	}
 	t.Account, t.Phase, t.Told, t.Declined, t.Watching = id, phaseAmount, false, false, false
 }

@@ -80,6 +80,11 @@ func (t *turn) confirm(a *Account, readBack *proposal, c command) bool {
 	if link.Minor > 0 {
 		t.Outcome, t.Agreed = "link_sent", fmt.Sprintf("Agreed %s now, and %s due %s.", t.money(link), t.money(p.Amount), p.Day)
 	}
+	if t.Wish.OnTop {
+		t.Rest = t.Wish
+	} else if t.Wish.Kind != offerResend {
+		t.Rest = wish{}
+	}
 	t.Phase, t.Wish, t.Declined, t.Heard, t.SaidPaid = phaseDone, t.sequelTo(a, p), false, nil, false
 	t.Settled, t.Watching = append(t.Settled, a.ID), t.onCall() && t.Outcome != "promise" && len(t.unsettled()) == 0
 	return true

@@ -89,8 +89,11 @@ func TestAfterTheLink(t *testing.T) {
 	k.say("when is my next payment due").hears("$125.07", "April 1").say("what's my next payment").hears("$125.07")
 }
 
-func TestYaIsAYesOnlyWhereItOpensAClause(t *testing.T) {
-	for text, links := range map[string]int{"ya": 1, "Ya thats fine": 1, "ya sure": 1, "see ya": 0, "ya right": 0, "ya know what, no": 0, "ya gotta be kidding": 0} {
+func TestYaIsAYesOnlyWhereItCannotBeYou(t *testing.T) {
+	for text, links := range map[string]int{"ya": 1, "Ya thats fine": 1, "ya, sure": 1, "ya sure?": 0, "see ya": 0, "ya right": 0, "ya know what, no": 0, "ya gotta be kidding": 0} {
 		thread(t, "").verify().say("100", text).count(LinkAgreed, links)
+	}
+	for _, text := range []string{"ya people call too much and I want it to end", "ya already took the money", "ya made a mistake"} {
+		thread(t, "").verify().say(text).count(CaseOpened, 1).count(ReadBack, 0)
 	}
 }

@@ -26,7 +26,10 @@ func (t *turn) redirect(c command) bool {
 	default:
 		return false
 	}
-	t.Wish.Kind = cmp.Or(t.Wish.Kind, offerResend)
+	if elsewhere := t.Wish.Elsewhere; t.Wish.Kind == "" || t.followsLink() {
+		t.resendFirst()
+		t.Wish.Elsewhere = elsewhere
+	}
 	return true
 }
 

@@ -1,7 +1,9 @@
 package dialog
 
 import (
+	"cmp"
 	"slices"
+	"time"
 
 	"github.com/settleline/settleline/dialog/internal/understand"
 	"github.com/settleline/settleline/policy"
@@ -18,18 +20,45 @@ func (r reader) readSequel() *wish {
 	w := wish{Kind: offerPromise, OnTop: true}
 	switch amount, status := later.Offer(); {
 	case later.NamesRest():
-	case status == understand.Found || status == understand.Ambiguous:
-		w.Amount = &amount
-	default:
+	case status != understand.Found && status != understand.Ambiguous, amount.Share.Den > 0 && later.AddsOn():
 		return nil
+	default:
+		w.Amount = &amount
 	}
 	switch date, status := later.Date(understand.Locale{DayFirst: r.region.DayFirst}, r.today); {
 	case status == understand.Found:
 		w.Day = date.At(r.today.Location())
-	case status == understand.Absent && !later.Has(understand.PayDay):
+	case status == understand.Absent && !later.NamesRest():
 		return nil
 	}
 	return &w // and a day that is missing will be asked for
+}
+
+// notePromise takes a day. It keeps the other terms of the wish in hand, or else of the sequel that was agreed.
+func (t *turn) notePromise(c command, day time.Time) {
+	base := t.Wish
+	if base.Kind == "" {
+		base = t.Rest
+	}
+	if c.OnTop && base.Kind == offerPayment { // "and the rest on Friday", at the payment's read-back
+		t.Wish.Sequel = &wish{Kind: offerPromise, Amount: c.Amount, Day: day, OnTop: true}
+		return
+	}
+	if c.OnTop {
+		base.Amount = nil
+	}
+	t.Wish = wish{Kind: offerPromise, Amount: cmp.Or(c.Amount, base.Amount), Day: day, OnTop: base.OnTop || c.OnTop}
+}
+
+// resendFirst asks for the link again, and comes back to a sequel that is yet to be agreed.
+func (t *turn) resendFirst() {
+	pending := t.Wish
+	pending.Elsewhere = false
+	resend := wish{Kind: offerResend}
+	if t.followsLink() {
+		resend.Sequel = &pending
+	}
+	t.Wish = resend
 }
 
 // sequelTo returns what is still wished for once a payment is agreed.

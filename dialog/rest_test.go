@@ -51,9 +51,31 @@ func TestTheLinkStandsWhenItsSequelFalls(t *testing.T) {
 
 func TestALaterDayIsNotAlwaysASequel(t *testing.T) {
 	for _, text := range []string{
-		"100 now, I get paid on the 15th", "100 now or 200 on the 15th", "100 now and the rest later", "100 now, my rent is 900 on the 15th",
-		"100 now, I'm broke for the rest of the month",
+		"100 now, I get paid on the 15th", "100 now or 200 on the 15th", "100 now, I can't pay the rest on the 15th", "100 now, my rent is 900 on the 15th",
+		"100 now, I'm broke for the rest of the month", "100 now and half the rest on the 15th",
 	} {
 		thread(t, "").verify().say(text, "y").linked(10000, ownPhone).count(ReadBack, 1)
 	}
+	thread(t, "").verify().say("100 now and the rest on the 15th", "no just 80 today, nothing later", "y").linked(8000, ownPhone).count(ReadBack, 2)
+	for _, text := range []string{"Tomorrow I'll pay 100 and the rest on the 15th", "Friday 100 and the rest later"} {
+		thread(t, "").verify().say(text, "y").count(LinkAgreed, 0)
+	}
+}
+
+func TestASequelSurvivesDetours(t *testing.T) {
+	const offer = "100 now and the rest on the 15th"
+	for _, texts := range [][]string{
+		{"Today I'll pay 100 and the rest on the 15th", "y", "y"},
+		{"100 today", "yes, and the rest on the 15th", "y", "y"},
+		{"100 now and the rest later", "y", "the 15th", "y"},
+		{offer, "y", "I didn't get the link", "y", "y"},
+		{offer, "y", "send it to 312 555 0177", "y", "y"},
+	} {
+		thread(t, "").verify().say(texts...).promised(115075, 10000)
+	}
+	agreed := func(offer string) *talk { return thread(t, "").verify().say(offer, "y", "y") }
+	agreed(offer).say("make it the 17th").hears("After today's $100.00, you'll pay $1,150.75 on Wednesday, March 17")
+	agreed(offer).say("make it 200 on the 17th").hears("After today's $100.00, you'll pay $200.00")
+	agreed("100 now and 200 on the 15th").say("resend the link", "y", "make it the 17th").hears("After today's $100.00, you'll pay $200.00")
+	agreed(offer).say("I'll pay 300 now", "y", "make it the 17th").neverHears("After today's")
 }

@@ -56,6 +56,8 @@ type state struct {
 	// Declined is set once the borrower has said no to the suggested amount.
 	Declined bool `json:"declined,omitempty"`
 	Wish     wish `json:"wish,omitzero"`
+	// Rest is the promise that was agreed on top of a link, for when its day or amount is changed.
+	Rest wish `json:"rest,omitzero"`
 	// Proposal is the read-back that a yes would confirm.
 	Proposal *proposal `json:"proposal,omitempty"`
 	// Heard lists the kinds of offer that have been read back for the account in hand.

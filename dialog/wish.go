@@ -1,7 +1,6 @@
 package dialog
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/settleline/settleline/dialog/internal/understand"
@@ -15,18 +14,20 @@ func (t *turn) noteWish(c command) bool {
 	w := &t.Wish
 	switch {
 	case c.has(understand.ResendLink):
-		*w = wish{Kind: offerResend}
+		t.resendFirst()
 		return true
 	case c.has(understand.Plan) || c.Plan != policy.PlanWish{}:
 		*w = wish{Kind: offerPlan, Plan: c.Plan}
 	case c.has(understand.Settle):
 		*w, t.Haggled = wish{Kind: offerSettlement}, true
 	case c.Day.After(t.today):
-		*w = wish{Kind: offerPromise, Amount: w.Amount, Day: c.Day, OnTop: w.OnTop || c.OnTop}
+		t.notePromise(c, c.Day)
+		return *w != before || c.wishesToPay()
 	case c.has(understand.Promise) && !c.Day.Equal(t.today):
-		*w = wish{Kind: offerPromise, Amount: w.Amount, Day: t.nextPayDay(c), OnTop: w.OnTop || c.OnTop}
+		t.notePromise(c, t.nextPayDay(c))
+		return true
 	case c.Day.Equal(t.today) && (w.Kind == offerPromise || c.Amount != nil || w.Kind == "" && t.Verified):
-		*w = wish{Kind: offerPayment, Amount: w.Amount, Sequel: cmp.Or(c.Sequel, w.Sequel)}
+		*w = wish{Kind: offerPayment, Amount: w.Amount, Sequel: c.Sequel}
 	case c.Amount != nil && (w.Kind == "" || w.Kind == offerResend || c.Amount.Share.Den > 0 && w.Kind != offerPromise):
 		*w = wish{Kind: offerPayment}
 	}

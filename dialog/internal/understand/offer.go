@@ -15,10 +15,10 @@ func (u Utterance) OffersNow() bool {
 	return ok
 }
 
-// Sequel returns what follows an offer for now, unless that is an alternative to it.
+// Sequel returns what follows an offer for now, unless that is an alternative to it or a denial.
 func (u Utterance) Sequel() (Utterance, bool) {
 	at, ok := u.afterOfferForNow()
-	if !ok || at == len(u.tokens) || u.tokens[at].is("or", "not", "instead", "rather") {
+	if !ok || at == len(u.tokens) || u.tokens[at].is("or", "instead", "rather") || u.tokens[at:].hasNegation() {
 		return Utterance{}, false
 	}
 	return Parse(u.text[u.tokens[at].start:]), true
@@ -34,14 +34,26 @@ func (u Utterance) afterOfferForNow() (at int, ok bool) {
 			return now.to, true
 		}
 	}
-	return r.to, phrases("and-the-rest").startsAt(u.tokens, r.to)
+	otherDay := func(day span) bool { return day.from < r.from && !phrases("for-now").startsAt(u.tokens, day.from) }
+	return r.to, phrases("and-the-rest").startsAt(u.tokens, r.to) && !slices.ContainsFunc(u.tokens.dayAndHourSpans(), otherDay)
 }
 
 // NamesRest reports whether the speaker offers what a payment leaves of the balance.
-func (u Utterance) NamesRest() bool { return phrases("the-rest").in(u.tokens) }
+func (u Utterance) NamesRest() bool { return u.affirms("the-rest") }
 
 // AddsOn reports whether the speaker offers something besides an earlier payment: "and another 100 on Friday".
-func (u Utterance) AddsOn() bool { return u.NamesRest() || phrases("on-top").in(u.tokens) }
+func (u Utterance) AddsOn() bool { return u.NamesRest() || u.affirms("on-top") }
+
+// affirms reports a phrase with no negation before it in its statement.
+func (u Utterance) affirms(name string) bool {
+	return slices.ContainsFunc(phrases(name).find(u.tokens), func(s span) bool {
+		return !u.tokens[u.tokens.statement(s).from:s.from].hasNegation()
+	})
+}
+
+func (ts tokens) hasNegation() bool {
+	return slices.ContainsFunc(ts, func(t token) bool { return t.is("not", "never", "nothing") })
+}
 
 // NamesOtherDay reports whether every day named is a letter's or an office's, and so no offer.
 func (u Utterance) NamesOtherDay() bool {

@@ -140,12 +140,19 @@ func (ts tokens) appendWord(text string, last, start, end int) tokens {
 	first, _ := utf8.DecodeRuneInString(text[start:])
 	t.opens = len(ts) == 0 || endsClause(gap)
 	t.capital = unicode.IsUpper(first) && strings.ContainsFunc(text[start:end], unicode.IsLower)
-	if word == "ya" && t.opens { // and elsewhere it is "you"
-		word = "yes"
-	}
 	for _, t.text = range expand(word) {
 		ts = append(ts, t)
 		t.gap, t.opens, t.raw = "", false, ""
+	}
+	return ts
+}
+
+// affirm reads "ya" as a yes where it cannot be "you".
+func (ts tokens) affirm() tokens {
+	for i, t := range ts {
+		if t.raw == "ya" && t.opens && (ts.clauseEnd(i) == i+1 || ts[i+1].in("after-ya")) {
+			ts[i].text = "yes"
+		}
 	}
 	return ts
 }
