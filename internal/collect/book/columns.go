@@ -21,9 +21,9 @@ const (
 	accountHeaders = "account number, account no, account num, acct id, acct number, acct no, acct num, account ref, account reference, " +
 		"account code, loan id, loan number, loan no, account, acct"
 	invoiceHeaders = "invoice no, invoice num, invoice id, invoice, inv no, bill number, bill no"
-	// grossHeaders give a balance only if nothing beside them says that a part is paid.
+	// grossHeaders give a balance only if nothing beside them suggests that a part is paid.
 	grossHeaders   = "amount, invoice amount, total"
-	paidHeaders    = "paid, amount paid, paid amount, total paid, paid to date, payments, received, amount received, credits"
+	paidHeaders    = "paid, amount paid, paid amount, total paid, paid to date, payments, received, amount received, credits, remaining, unpaid"
 	companyHeaders = "company, company name, business name, business, organization, organisation, organization name"
 )
 
@@ -36,7 +36,7 @@ var columnsOf = map[Kind][]column{
 		{"last_name", false, "surname, family name"},
 		{"balance", true, "balance due, current balance, outstanding balance, open balance, amount due, amount owed, amount outstanding, " +
 			"outstanding amount, due amount, total due, outstanding, owed, remaining balance, balance remaining, amount remaining, " +
-			"remaining amount, remaining, open amount, unpaid amount, unpaid, " + grossHeaders},
+			"remaining amount, open amount, unpaid amount, " + grossHeaders},
 		{"currency", false, "currency code, ccy"},
 		{"due_date", false, "date due, payment due date, due on, due"},
 		{"customer_id", false, "customer number, customer no, cust id, borrower id, debtor id, client id"},
@@ -107,6 +107,8 @@ func headerKeys(list string) []string {
 type layout struct {
 	header []string
 	places map[string]int
+	// marked has every place of each mark, since none may be overlooked.
+	marked map[string][]int
 }
 
 func (l layout) has(name string) bool {
@@ -144,6 +146,9 @@ func matchColumns(header []string, o *ImportOptions) layout {
 				break
 			}
 		}
+	}
+	if o.Kind == Accounts {
+		l.findMarks(keys, o)
 	}
 	for _, standIn := range []string{"invoice_number", "customer_id"} {
 		if !l.has("account_id") && l.has(standIn) {
@@ -186,7 +191,7 @@ func (l layout) checkNet(o *ImportOptions) error {
 	if mapped || paid < 0 || !slices.Contains(headerKeys(grossHeaders), headerKey(balance)) {
 		return nil
 	}
-	return fmt.Errorf("%q may be the sum before %q is taken off; name the header of what is still owed, as in --map %q%s",
+	return fmt.Errorf("%q may not be what is still owed, since the file also has %q; name the right header, as in --map %q%s",
 		balance, spare[paid], "balance="+balance, l.spareHint())
 }
 
@@ -210,6 +215,9 @@ func (l layout) describe(r *Report) {
 // spare returns the headers that give no column.
 func (l layout) spare() []string {
 	used, spare := slices.Collect(maps.Values(l.places)), []string{}
+	for _, places := range l.marked {
+		used = append(used, places...)
+	}
 	for at, text := range l.header {
 		if text != "" && !slices.Contains(used, at) {
 			spare = append(spare, text)

@@ -72,13 +72,14 @@ func TestARefusedFileNamesTheCauseAndLoadsNothing(t *testing.T) {
 	const start = "account_id,name,balance,dob\nA1,Al,10,1984-03-27\n"
 	s := emptyBook(t)
 	for file, want := range map[string]string{
-		start + "A2,Bo,ten,\n":                     `row 3, column "balance"`,
-		start + "A2,Bo,5,03/04/1985\n":             "--date-order",
-		start + "A1,Cy,5,\n":                       "row 3",
-		start + "A2,Doe, Bo,5,,x\n":                "more cells than the header",
-		start + "A2,Pe\xf1a,5,\n":                  "--encoding",
-		"account_id,name\nA1,Al\n":                 "balance",
-		"Account,Name,Amount,Paid\nA1,Al,100,60\n": `--map "balance=Amount"`,
+		start + "A2,Bo,ten,\n":                         `row 3, column "balance"`,
+		start + "A2,Bo,5,03/04/1985\n":                 "--date-order",
+		start + "A1,Cy,5,\n":                           "row 3",
+		start + "A2,Doe, Bo,5,,x\n":                    "more cells than the header",
+		start + "A2,Pe\xf1a,5,\n":                      "--encoding",
+		"account_id,name\nA1,Al\n":                     "balance",
+		"Account,Name,Amount,Paid\nA1,Al,100,60\n":     `--map "balance=Amount"`,
+		"Account,Name,Amount,Remaining\nA1,Al,100,6\n": `also has "Remaining"`,
 		"": "empty",
 	} {
 		report, err := s.Import(t.Context(), strings.NewReader(file), "file", book.ImportOptions{})
@@ -129,8 +130,8 @@ func TestAnInterruptedLoadIsFinishedByTheNext(t *testing.T) {
 
 func TestTheBalanceIsWhatIsLeftAfterPayments(t *testing.T) {
 	for file, o := range map[string]book.ImportOptions{
-		"Account,Name,Amount,Paid,Remaining\nA1,Al,100,60,40\n": {},
-		"Account,Name,Amount,Paid\nA1,Al,40,60\n":               {Columns: map[string]string{"balance": "Amount"}},
+		"Account,Name,Amount,Paid,Amount Remaining\nA1,Al,100,60,40\n": {},
+		"Account,Name,Amount,Paid\nA1,Al,40,60\n":                      {Columns: map[string]string{"balance": "Amount"}},
 	} {
 		if r, err := emptyBook(t).Import(t.Context(), strings.NewReader(file), "file", o); err != nil || fmt.Sprint(r.Totals) != "[$40.00]" {
 			t.Errorf("%q: got %v, %v", file, r.Totals, err)

@@ -1,8 +1,8 @@
 package book
 
 import (
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/settleline/settleline/internal/cell"
 	"github.com/settleline/settleline/policy"
@@ -42,15 +42,33 @@ var markByStatus = func() map[string]string {
 			names[key] = m.name
 		}
 	}
+	// As a status, these are someone not yet reached and a check that was presented again.
+	delete(names, "nocontact")
+	delete(names, "represented")
 	return names
 }()
 
+// findMarks takes the keys of the headers that no column has yet.
+func (l *layout) findMarks(keys []string, o *ImportOptions) {
+	l.marked = map[string][]int{}
+	for _, c := range markColumns() {
+		_, mapped := o.Columns[c.name]
+		headers := headerKeys(c.name + "," + c.synonyms)
+		for at, key := range keys {
+			if l.has(c.name) && l.places[c.name] == at || !mapped && slices.Contains(headers, key) {
+				l.marked[c.name] = append(l.marked[c.name], at)
+			}
+		}
+	}
+}
+
 // readMarks must follow the consent columns, since a mark outweighs them.
 func (row *accountRow) readMarks(r *reading) {
-	status := markByStatus[cell.Key(r.text(r.row, "status"))]
 	for _, m := range marks {
+		named := func(at int) bool { return markByStatus[cell.Key(r.row.Cells[at])] == m.name }
+		set := func(at int) bool { return named(at) || isMarked(r.row.Cells[at]) }
 		switch {
-		case m.name != status && !isMarked(r.text(r.row, m.name)):
+		case !slices.ContainsFunc(r.marked[m.name], set) && !slices.ContainsFunc(r.marked["status"], named):
 		case m.hold != "":
 			row.Holds = append(row.Holds, m.hold)
 		default:
@@ -59,15 +77,12 @@ func (row *accountRow) readMarks(r *reading) {
 	}
 }
 
+// denials match a cell that says no: "Not filed", "$0.00", "Resolved".
+var denials = regexp.MustCompile(`(?i)^(\W*0[0.,]*\W*$|(n|f|off|false|ok|active|alive|living|resolved|dismissed|withdrawn|subscribed)\W*$|` +
+	`(no|not|none?|never|opt(ed)?[ -]?in)\b)`)
+
 // isMarked takes anything but a no for a yes, since such a column may hold a date, a chapter or a lawyer's name.
-func isMarked(text string) bool {
-	if cell.Blank(text) {
-		return false
-	}
-	yes, err := cell.YesNo(text)
-	opted := strings.HasPrefix(cell.Key(text), "opt") // "opted out" is a no to consent, and so a yes here
-	return err != nil || yes != opted
-}
+func isMarked(text string) bool { return !cell.Blank(text) && !denials.MatchString(text) }
 
 // putHolds reports whether a row places a new hold. A dispute is about one debt, and the others about the person.
 func (b *accountBatch) putHolds(e entry[accountRow]) (placed bool) {

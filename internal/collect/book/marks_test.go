@@ -58,3 +58,18 @@ F2,F,Flo,10,4155550116,,,,,,
 		}
 	})
 }
+
+func TestWhatCountsAsAMark(t *testing.T) {
+	for columns, holds := range map[string]int{
+		"Disputed\n0.00": 0, "Disputed\n$0.00": 0, "Disputed\nNot disputed": 0, "Disputed\nResolved": 0, "Disputed\nNo.": 0, "Disputed\n$0.50": 1,
+		"Deceased\nAlive": 0, "Deceased\n03/01/2026": 1, "Attorney\nNo attorney": 0, "Attorney\nNora Nolan": 1, "Attorney\nN. Nolan": 1,
+		"Opt Out\nOpt in": 0, "Opt Out\nSubscribed": 0, "Opt Out\nUnsubscribed": 1, "Status\nNo Contact": 0, "Status\nRe-presented": 0,
+		"Status,Account Status\nOpen,Bankrupt": 1, "Bankruptcy,Bankruptcy Date\n,2026-01-01": 1,
+	} {
+		file := "Account,Name,Balance," + strings.Replace(columns, "\n", "\nA,Al,10,", 1)
+		r, err := emptyBook(t).Import(t.Context(), strings.NewReader(file), "file", book.ImportOptions{DryRun: true})
+		if err != nil || len(r.Notices) != holds || len(r.Ignored) > 0 {
+			t.Errorf("%q: got %v, ignored %v, %v", columns, r.Notices, r.Ignored, err)
+		}
+	}
+}
