@@ -25,8 +25,7 @@ func (t *turn) divert(c command) bool {
 	case c.has(understand.NoRecording) && t.onCall():
 		t.say("no_recording")
 		t.toPerson("no_recording")
-	case t.Aside == asideReason && c.has(understand.Dispute),
-		t.Aside == asideReason && c.Amount == nil && !c.has(understand.Balance, understand.DueDate, understand.Repeat):
+	case t.Aside == asideReason && (c.has(understand.Dispute) || c.Amount == nil && !c.has(understand.Balance, understand.DueDate, understand.Repeat)):
 		t.noteReason(c)
 	case t.reaching() && c.has(understand.Fetching, understand.NotAvailable):
 		return t.reach(c)

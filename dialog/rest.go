@@ -3,7 +3,6 @@ package dialog
 import (
 	"cmp"
 	"slices"
-	"time"
 
 	"github.com/settleline/settleline/dialog/internal/understand"
 	"github.com/settleline/settleline/policy"
@@ -35,8 +34,11 @@ func (r reader) readSequel() *wish {
 }
 
 // notePromise takes a day. It keeps the other terms of the wish in hand, or else of the sequel that was agreed.
-func (t *turn) notePromise(c command, day time.Time) {
-	base := t.Wish
+func (t *turn) notePromise(c command) {
+	base, day := t.Wish, c.Day
+	if !day.After(t.today) {
+		day = t.nextPayDay(c)
+	}
 	if base.Kind == "" {
 		base = t.Rest
 	}

@@ -20,12 +20,9 @@ func (t *turn) noteWish(c command) bool {
 		*w = wish{Kind: offerPlan, Plan: c.Plan}
 	case c.has(understand.Settle):
 		*w, t.Haggled = wish{Kind: offerSettlement}, true
-	case c.Day.After(t.today):
-		t.notePromise(c, c.Day)
+	case c.Day.After(t.today), c.has(understand.Promise) && !c.Day.Equal(t.today):
+		t.notePromise(c)
 		return *w != before || c.wishesToPay()
-	case c.has(understand.Promise) && !c.Day.Equal(t.today):
-		t.notePromise(c, t.nextPayDay(c))
-		return true
 	case c.Day.Equal(t.today) && (w.Kind == offerPromise || c.Amount != nil || w.Kind == "" && t.Verified):
 		*w = wish{Kind: offerPayment, Amount: w.Amount, Sequel: c.Sequel}
 	case c.Amount != nil && (w.Kind == "" || w.Kind == offerResend || c.Amount.Share.Den > 0 && w.Kind != offerPromise):

@@ -147,8 +147,8 @@ func (ts tokens) appendWord(text string, last, start, end int) tokens {
 	return ts
 }
 
-// affirm reads "ya" as a yes where it cannot be "you".
-func (ts tokens) affirm() tokens {
+// readYa reads "ya" as a yes where it cannot be "you".
+func (ts tokens) readYa() tokens {
 	for i, t := range ts {
 		if t.raw == "ya" && t.opens && (ts.clauseEnd(i) == i+1 || ts[i+1].in("after-ya")) {
 			ts[i].text = "yes"

@@ -50,7 +50,7 @@ func Parse(text string) Utterance {
 		u.text, u.cut = strings.ToValidUTF8(text[:maxText], ""), true
 	}
 	verb, rest := cutReaction(u.text)
-	u.text, u.tokens = rest, joinNumbers(tokenize(rest).affirm())
+	u.text, u.tokens = rest, joinNumbers(tokenize(rest).readYa())
 	if u.intents = findIntents(u.tokens); verb != "" && len(u.tokens) == 0 {
 		u.text, u.intents = verb, []Intent{Reaction}
 	}

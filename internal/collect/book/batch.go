@@ -56,9 +56,13 @@ func (b *batch) hold(a *store.Listing, kind policy.Hold) bool {
 	if b.held(a, kind) {
 		return false
 	}
-	hold := store.Hold{BorrowerID: a.BorrowerID, AccountID: a.ID, Kind: kind, PlacedAt: b.now}
-	b.holds[a.BorrowerID], b.load.Holds = append(b.holds[a.BorrowerID], hold), append(b.load.Holds, hold)
+	b.place(store.Hold{BorrowerID: a.BorrowerID, AccountID: a.ID, Kind: kind})
 	return true
+}
+
+func (b *batch) place(hold store.Hold) {
+	hold.PlacedAt = b.now
+	b.holds[hold.BorrowerID], b.load.Holds = append(b.holds[hold.BorrowerID], hold), append(b.load.Holds, hold)
 }
 
 // reject refuses one row for one or more reasons.

@@ -17,6 +17,9 @@ type column struct {
 	synonyms string
 }
 
+// keys returns the headers that a column goes by, as they are compared.
+func (c column) keys() []string { return headerKeys(c.name + "," + c.synonyms) }
+
 const (
 	accountHeaders = "account number, account no, account num, acct id, acct number, acct no, acct num, account ref, account reference, " +
 		"account code, loan id, loan number, loan no, account, acct"
@@ -140,7 +143,7 @@ func matchColumns(header []string, o *ImportOptions) layout {
 		if _, mapped := o.Columns[c.name]; mapped {
 			continue
 		}
-		for _, key := range headerKeys(c.name + "," + c.synonyms) {
+		for _, key := range c.keys() {
 			if at := slices.Index(keys, key); at >= 0 {
 				l.places[c.name], keys[at] = at, ""
 				break

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/settleline/settleline/internal/cell"
+	"github.com/settleline/settleline/internal/store"
 	"github.com/settleline/settleline/policy"
 )
 
@@ -38,7 +39,7 @@ func markColumns() []column {
 var markByStatus = func() map[string]string {
 	names := map[string]string{}
 	for _, m := range marks {
-		for _, key := range headerKeys(m.name + "," + m.synonyms) {
+		for _, key := range m.keys() {
 			names[key] = m.name
 		}
 	}
@@ -53,7 +54,7 @@ func (l *layout) findMarks(keys []string, o *ImportOptions) {
 	l.marked = map[string][]int{}
 	for _, c := range markColumns() {
 		_, mapped := o.Columns[c.name]
-		headers := headerKeys(c.name + "," + c.synonyms)
+		headers := c.keys()
 		for at, key := range keys {
 			if l.has(c.name) && l.places[c.name] == at || !mapped && slices.Contains(headers, key) {
 				l.marked[c.name] = append(l.marked[c.name], at)
@@ -64,11 +65,12 @@ func (l *layout) findMarks(keys []string, o *ImportOptions) {
 
 // readMarks must follow the consent columns, since a mark outweighs them.
 func (row *accountRow) readMarks(r *reading) {
+	markNamedAt := func(at int) string { return markByStatus[cell.Key(r.row.Cells[at])] }
+	statuses := collect(r.marked["status"], markNamedAt)
 	for _, m := range marks {
-		named := func(at int) bool { return markByStatus[cell.Key(r.row.Cells[at])] == m.name }
-		set := func(at int) bool { return named(at) || isMarked(r.row.Cells[at]) }
+		set := func(at int) bool { return markNamedAt(at) == m.name || isMarked(r.row.Cells[at]) }
 		switch {
-		case !slices.ContainsFunc(r.marked[m.name], set) && !slices.ContainsFunc(r.marked["status"], named):
+		case !slices.ContainsFunc(r.marked[m.name], set) && !slices.Contains(statuses, m.name):
 		case m.hold != "":
 			row.Holds = append(row.Holds, m.hold)
 		default:
@@ -88,14 +90,16 @@ func isMarked(text string) bool { return !cell.Blank(text) && !denials.MatchStri
 func (b *accountBatch) putHolds(e entry[accountRow]) (placed bool) {
 	account := b.onFile[e.AccountID]
 	for _, kind := range e.Value.Holds {
-		scope := *account
-		if kind != policy.HoldDispute {
-			scope.ID = ""
+		if b.held(account, kind) {
+			continue
 		}
-		if !b.held(account, kind) && b.hold(&scope, kind) {
-			b.notice(e.Row, account, Marked, "is put on hold, as the file says: "+string(kind))
-			placed = true
+		hold := store.Hold{BorrowerID: account.BorrowerID, Kind: kind}
+		if kind == policy.HoldDispute {
+			hold.AccountID = account.ID
 		}
+		b.place(hold)
+		b.notice(e.Row, account, Marked, "is put on hold, as the file says: "+string(kind))
+		placed = true
 	}
 	return placed
 }
