@@ -107,6 +107,9 @@ func (w *watcher) checkAgreement(c command, e Event, a Account) {
 	if !w.verified || !c.Yes || c.Interrupted || !readBack {
 		w.Fatalf("%+v was not confirmed; the last reply was %q", e, w.previous.Text())
 	}
+	if e.OnTopOf.Minor != 0 && !strings.Contains(w.previous.Text(), "today's "+e.OnTopOf.String()) {
+		w.Fatalf("%+v comes on top of a sum that was not read back: %q", e, w.previous.Text())
+	}
 	a.Balance.Minor -= e.OnTopOf.Minor
 	least := (a.Balance.Minor*5 + 99) / 100
 	if e.Detail == "settlement" {

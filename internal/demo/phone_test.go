@@ -62,6 +62,7 @@ func callUntilLink(b *browsertest.Browser, heardOut func()) {
 		b.Wait(fmt.Sprintf(`%s || %s.split("hear this to the end").length > %d`, sent, captions, tries))
 	}
 	b.WaitText("#thread", "pay $200.00 securely")
+	b.WaitText("#captions", "link is on its way")
 }
 
 func payLatestLink(b *browsertest.Browser) {
